@@ -27,7 +27,7 @@ public final class GaugeForce {
     kick =
         batch.kernel(
             Code.of("gauge/action.cu", "gaugeKick<%s, %s>", n, loops)
-                .withBlocks(256, n <= 3 ? 2 : 1),
+                .withBlocks(256, loops.leaveRegistersSpare(n) ? 2 : 1),
             batch.geometry().sites().links(),
             new Cost(bytes, (loops.stapleProducts() + 1) * Cost.matrixFlops(n)));
   }

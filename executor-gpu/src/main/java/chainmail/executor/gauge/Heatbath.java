@@ -41,7 +41,7 @@ public final class Heatbath {
             bytes, (loops.stapleProducts() + 1) * Cost.matrixFlops(n) + 32.0 * n * n * (n - 1));
     return batch.kernel(
         Code.of("gauge/heatbath.cu", "updateLinks<%s, %s, %s>", n, loops, move)
-            .withBlocks(128, n <= 3 ? 3 : 1),
+            .withBlocks(128, loops.leaveRegistersSpare(n) ? 3 : 1),
         sites,
         loops == Loops.PLAQUETTES ? cost : cost.times(1.0 / RECTANGLE_CLASSES));
   }

@@ -36,4 +36,13 @@ public enum Loops {
   public String toString() {
     return "Loops::" + name().toLowerCase(Locale.ROOT);
   }
+
+  /**
+   * Whether a GPU thread can sum the staples in half its registers. Where it cannot, asking for
+   * more resident blocks makes it spill, and the force of SU(3) rectangles then takes 4 times as
+   * long.
+   */
+  boolean leaveRegistersSpare(int colours) {
+    return colours == 2 || (colours == 3 && this == PLAQUETTES);
+  }
 }
