@@ -19,6 +19,8 @@ constexpr bool onGpu = true;
 #endif
 INLINE float floatOfBits(unsigned bits) { return __uint_as_float(bits); }
 INLINE unsigned bitsOfFloat(float x) { return __float_as_uint(x); }
+// The upper 16 bits of a, then the lower (0) or upper (1) 16 of b.
+INLINE unsigned spliced(unsigned a, unsigned b, int half) { return __byte_perm(b, a, half ? 0x7632 : 0x7610); }
 #else
 constexpr bool onGpu = false;
 #define INLINE inline __attribute__((always_inline))
@@ -30,11 +32,12 @@ constexpr bool onGpu = false;
 extern "C" {
 double sqrt(double), exp(double), expm1(double), log(double), log1p(double);
 double sin(double), cos(double), fabs(double);
-float fabsf(float);
+float fabsf(float), fmaf(float, float, float);
 }
 INLINE float fmaxf(float a, float b) { return a > b ? a : b; }
 INLINE float floatOfBits(unsigned bits) { return __builtin_bit_cast(float, bits); }
 INLINE unsigned bitsOfFloat(float x) { return __builtin_bit_cast(unsigned, x); }
+INLINE unsigned spliced(unsigned a, unsigned b, int half) { return (a & 0xffff0000) | (half ? b >> 16 : b & 0xffff); }
 #endif
 
 constexpr double pi = 3.14159265358979323846;

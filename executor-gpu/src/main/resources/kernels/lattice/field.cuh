@@ -24,8 +24,12 @@ using Single = Floating<float>;
 using Half = Fixed<true>;
 
 // The floats from 256 to 258 have spacing 2^-15, so their last 16 bits are the fixed-point number.
-// That turns conversions, which are slow on a GPU, into one addition.
-INLINE float fromFixed(unsigned bits) { return floatOfBits(0x43800000 | bits) - 257.0f; }
+// That turns conversions, which are slow on a GPU, into one multiply-add. A scale has 15 significant
+// bits, so that 257 times it is exact.
+INLINE float fromFixed(unsigned pair, int which, float scale) {
+  return fmaf(floatOfBits(spliced(bitsOfFloat(256), pair, which)), scale, -257.0f * scale);
+}
+INLINE float upTo15Bits(float x) { return floatOfBits((bitsOfFloat(x) + 0x1ff) & ~0x1ffu); }
 constexpr float largestFixed = 32767.0f / 32768;
 INLINE unsigned toFixed(float x) { return bitsOfFloat(x + 257.0f) & 0xffff; }
 
@@ -71,10 +75,10 @@ template <class P, class V, int slots = 1> struct Field {
     } else {
       Chunk loaded[chunks];
       UNROLL_UP_TO(72, chunks) for (int c = 0; c < chunks; c++) loaded[c] = chunk(x, slot, c);
-      UNROLL_UP_TO(144, reals) for (int k = 0; k < reals; k++) realAt(value, k) = decoded(loaded, k);
+      const float unit = P::isScaled ? scale(x, slot) : 1;
+      UNROLL_UP_TO(144, reals) for (int k = 0; k < reals; k++) realAt(value, k) = decoded(loaded, k, unit);
     }
-    if constexpr (P::isScaled) return scale(x, slot) * value;
-    else return value;
+    return value;
   }
 
   INLINE void store(const Site& x, const V& value) const { store(x, 0, value); }
@@ -83,8 +87,9 @@ template <class P, class V, int slots = 1> struct Field {
     if constexpr (P::isScaled) {
       float largest = 1e-30f;
       UNROLL_UP_TO(144, reals) for (int k = 0; k < reals; k++) largest = fmaxf(largest, fabsf(realAt(value, k)));
-      scale(x, slot) = largest * (1 / largestFixed);
-      value = (largestFixed / largest) * value;
+      const float unit = upTo15Bits(largest * (1 / largestFixed));
+      scale(x, slot) = unit;
+      value = (1 / unit) * value;
     }
     if constexpr (!onGpu && P::realsPerStored == 1) {
       __builtin_memcpy(&chunk(x, slot, 0), &value, sizeof(V));
@@ -98,10 +103,10 @@ template <class P, class V, int slots = 1> struct Field {
   }
 
  private:
-  static INLINE Real decoded(const Chunk* loaded, int k) {
+  static INLINE Real decoded(const Chunk* loaded, int k, float unit) {
     const Stored stored = loaded[k / P::realsPerStored / perChunk].item[k / P::realsPerStored % perChunk];
     if constexpr (P::realsPerStored == 1) return stored;
-    else return fromFixed(k % 2 == 0 ? stored & 0xffff : stored >> 16);
+    else return fromFixed(stored, k % 2, unit);
   }
 
   static INLINE Stored encode(V& value, int k) {
