@@ -45,5 +45,9 @@ INLINE void runBlock(const typename S::Call& call) {
 
 extern "C" __global__ void __launch_bounds__(THREADS, RESIDENT_BLOCKS)
 run(const __grid_constant__ Signature<decltype(&KERNEL)>::Call call) {
+#if __CUDA_ARCH__ >= 900
+  // In a graph this kernel starts before the last one's writes are visible (OverlappedLaunch.java).
+  asm volatile("griddepcontrol.wait;" ::: "memory");
+#endif
   runBlock<&KERNEL>(call);
 }

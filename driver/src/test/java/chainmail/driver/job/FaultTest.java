@@ -275,6 +275,26 @@ class FaultTest {
     assertThat(held).isEmpty();
   }
 
+  /** A GPU reserves a kernel's stack at its first launch, long after the fields are allocated. */
+  @Test
+  void aBatchThatRunsOutOfMemoryWhileItRunsIsSplit() throws IOException {
+    Rig rig = new Rig(folder, "stack");
+    AtomicInteger downloads = new AtomicInteger();
+    rig.device =
+        tampered(
+            Device.class,
+            host,
+            (method, arguments, call) -> {
+              if (method.getName().equals("download") && downloads.incrementAndGet() == 12) {
+                throw new OutOfDeviceMemoryException("no room for a stack");
+              }
+              return call.call();
+            });
+
+    isWhole(rig.run());
+    assertThat(rig.notices).singleElement().asString().contains("Device memory ran out");
+  }
+
   @Test
   void aDamagedCheckpointIsReplayedFromTheOneBefore() throws IOException {
     Rig rig = new Rig(folder, "damaged").run("trajectories=1");

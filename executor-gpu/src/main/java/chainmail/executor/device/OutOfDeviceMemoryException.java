@@ -1,21 +1,12 @@
 package chainmail.executor.device;
 
-/** An allocation did not fit. A smaller batch may. */
+/** An allocation, or a kernel's stack, did not fit. A smaller batch may. */
 public final class OutOfDeviceMemoryException extends RuntimeException {
-  private final long needed;
-  private final long free;
-
   public OutOfDeviceMemoryException(long needed, long free) {
-    super("The device has " + free + " bytes free, and " + needed + " are needed.");
-    this.needed = needed;
-    this.free = free;
+    this("The device has " + free + " bytes free, and " + needed + " are needed.");
   }
 
-  public long needed() {
-    return needed;
-  }
-
-  public long free() {
-    return free;
+  public OutOfDeviceMemoryException(String message) {
+    super(message);
   }
 }

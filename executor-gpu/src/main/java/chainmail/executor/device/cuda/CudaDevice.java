@@ -25,12 +25,10 @@ import jcuda.driver.CUdevice;
 import jcuda.driver.CUdevice_attribute;
 import jcuda.driver.CUdeviceptr;
 import jcuda.driver.CUevent;
-import jcuda.driver.CUfunction;
 import jcuda.driver.CUgraph;
 import jcuda.driver.CUgraphExec;
 import jcuda.driver.CUmodule;
 import jcuda.driver.CUresult;
-import jcuda.driver.CUstream;
 import jcuda.driver.CUstreamCaptureMode;
 import jcuda.driver.CUstream_flags;
 import jcuda.driver.JCudaDriver;
@@ -39,7 +37,7 @@ import jcuda.driver.JCudaDriver;
 public final class CudaDevice implements Device {
   private final CUdevice device = new CUdevice();
   private final CUcontext context = new CUcontext();
-  private final CUstream stream = new CUstream();
+  private final Handles.Stream stream = new Handles.Stream();
   private final Nvrtc compiler;
   private final Profile profile = new Profile(EventMark::new);
   private final Map<KernelSource, Program> programs = new HashMap<>();
@@ -47,7 +45,9 @@ public final class CudaDevice implements Device {
   private final List<CUevent> events = new ArrayList<>();
   private final Deque<CUevent> idleEvents = new ArrayDeque<>();
   private final Map<Long, CUdeviceptr> allocations = new HashMap<>();
+  private final boolean canOverlap;
   private boolean loadingOnly;
+  private boolean capturing;
 
   /** Opens the GPU of this index among those that the process can see. */
   public CudaDevice(int index) {
@@ -56,10 +56,11 @@ public final class CudaDevice implements Device {
     if (result != CUresult.CUDA_SUCCESS) {
       throw Driver.unusable(result);
     }
-    compiler =
-        new Nvrtc(
-            10 * attribute(CUdevice_attribute.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR)
-                + attribute(CUdevice_attribute.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR));
+    int capability =
+        10 * attribute(CUdevice_attribute.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR)
+            + attribute(CUdevice_attribute.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
+    compiler = new Nvrtc(capability);
+    canOverlap = OverlappedLaunch.isSupported(capability);
     check(JCudaDriver.cuDevicePrimaryCtxRetain(context, device));
     bind();
     check(JCudaDriver.cuStreamCreate(stream, CUstream_flags.CU_STREAM_NON_BLOCKING));
@@ -111,13 +112,6 @@ public final class CudaDevice implements Device {
     return profile;
   }
 
-  /** JCuda hides addresses, which kernels take as plain words. */
-  private static final class Address extends CUdeviceptr {
-    long value() {
-      return getNativePointer();
-    }
-  }
-
   private static CUdeviceptr at(long address) {
     return new CUdeviceptr().withByteOffset(address);
   }
@@ -125,7 +119,7 @@ public final class CudaDevice implements Device {
   @Override
   public long allocate(long bytes) {
     bind();
-    Address address = new Address();
+    Handles.Address address = new Handles.Address();
     int result = JCudaDriver.cuMemAlloc(address, bytes);
     if (result == CUresult.CUDA_ERROR_OUT_OF_MEMORY) {
       throw new OutOfDeviceMemoryException(bytes, freeBytes());
@@ -170,7 +164,7 @@ public final class CudaDevice implements Device {
   private final class CudaProgram implements Program {
     private final int threads;
     private final CompletableFuture<Path> compilation;
-    private CUfunction function;
+    private Handles.Function function;
 
     CudaProgram(KernelSource source) {
       threads = source.threads();
@@ -186,6 +180,10 @@ public final class CudaDevice implements Device {
       if (loadingOnly) {
         return;
       }
+      if (capturing && canOverlap) {
+        OverlappedLaunch.launch(function, launch, threads, stream);
+        return;
+      }
       Pointer parameters = Pointer.to(Pointer.to(launch.words()));
       int blocks = launch.blocksPerChain();
       check(
@@ -197,7 +195,7 @@ public final class CudaDevice implements Device {
       CUmodule module = new CUmodule();
       check(JCudaDriver.cuModuleLoad(module, KernelCache.await(compilation).toString()));
       modules.add(module);
-      CUfunction loaded = new CUfunction();
+      Handles.Function loaded = new Handles.Function();
       check(JCudaDriver.cuModuleGetFunction(loaded, module, "run"));
       function = loaded;
     }
@@ -217,9 +215,11 @@ public final class CudaDevice implements Device {
     check(
         JCudaDriver.cuStreamBeginCapture(
             stream, CUstreamCaptureMode.CU_STREAM_CAPTURE_MODE_RELAXED));
+    capturing = true;
     try {
       launches.run();
     } finally {
+      capturing = false;
       check(JCudaDriver.cuStreamEndCapture(stream, graph));
     }
     CUgraphExec executable = new CUgraphExec();

@@ -2,6 +2,7 @@ package chainmail.executor.device.cuda;
 
 import chainmail.executor.device.DeviceLostException;
 import chainmail.executor.device.DeviceUnavailableException;
+import chainmail.executor.device.OutOfDeviceMemoryException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
@@ -52,6 +53,10 @@ final class Driver {
   static void check(int result) {
     if (result == CUresult.CUDA_SUCCESS) {
       return;
+    }
+    if (result == CUresult.CUDA_ERROR_OUT_OF_MEMORY) {
+      // A kernel's first launch reserves its stack, which is gigabytes in a large representation.
+      throw new OutOfDeviceMemoryException("The GPU has too little memory left to run a kernel.");
     }
     String message = "The GPU failed with " + CUresult.stringFor(result) + ".";
     boolean sticky =
