@@ -45,7 +45,7 @@ public final class ChainBatch implements AutoCloseable {
    * Enough to fill a GPU many times over, so that the tails of kernels and the launches count
    * little.
    */
-  private static final long SITES_ON_A_GPU = 1 << 20;
+  private static final long SITES_ON_A_GPU = 1 << 21;
 
   private static final long SITES_ON_THE_HOST = 1 << 13;
 

@@ -1,10 +1,7 @@
 // Mixed-precision CG with reliable updates (Sleijpen and van der Vorst; Clark et al., arXiv:0911.3191).
-// The iteration adds to y in low precision. Whenever its residual has fallen enough, y moves into x and
-// the residual is replaced by the true one, which alone decides convergence.
+// r and p are in low precision. Whenever the residual has fallen enough it is replaced by the true one,
+// which alone decides convergence. x is in double precision, and takes a whole round's steps in one pass.
 #include "solver/cg.cuh"
-
-// Sums of y would drown in half precision.
-template <class P, int n> using Accumulator = Vectors<Floating<typename P::Real>, n>;
 
 // Takes |b|^2. A chain that is not running, or has a zero source, has nothing to do.
 INLINE void begin(Totals<1> source, CgState state, const int* running, const double* shifts, double shift,
@@ -15,23 +12,20 @@ INLINE void begin(Totals<1> source, CgState state, const int* running, const dou
   state.phase[source.chain] = idle || bb == 0 ? converged : isFinite(bb) ? Phase(firstPhase) : notFinite;
 }
 
-// r = b / |b|, and p = y = 0. So is x, unless it holds a guess.
+// r = b / |b|, and p = 0. So is x, unless it holds a guess.
 template <class P, int n>
-INLINE void start(Site x, CgState state, Vectors<P, n> r, Vectors<P, n> p, Accumulator<P, n> y, Vectors<Double, n> solution,
-                  Vectors<Double, n> b, Word guessed) {
+INLINE void start(Site x, CgState state, Vectors<P, n> r, Vectors<P, n> p, Vectors<Double, n> solution, Vectors<Double, n> b,
+                  Word guessed) {
   const double norm = state.of[x.chain].sourceNorm;
   r.store(x, as<typename Vectors<P, n>::Value>((norm > 0 ? 1 / norm : 0) * b(x)));
   p.store(x, {});
-  y.store(x, {});
   if (!guessed || norm == 0) solution.store(x, {});
 }
 
-template <class P, int n> INLINE void nextDirection(Site x, CgState state, Vectors<P, n> r, Vectors<P, n> p, Accumulator<P, n> y) {
+template <class P, int n> INLINE void nextDirection(Site x, CgState state, Vectors<P, n> r, Vectors<P, n> p, Vectors<P, n> next) {
   using Real = typename P::Real;
   const Cg& cg = state.of[x.chain];
-  const auto direction = p(x), residual = r(x), sum = y(x);
-  y.store(x, sum + Real(cg.alpha) * direction);
-  p.store(x, Real(cg.gamma) * residual + Real(cg.beta) * direction);
+  next.store(x, Real(cg.gamma) * r(x) + Real(cg.beta) * p(x));
 }
 
 // out = M p. Sums |M p|^2 and |p|^2.
@@ -62,11 +56,13 @@ INLINE Sums<2> nextResidual(Site x, Stencil adjoint, CgState state, typename Ste
 }
 
 // Polak and Ribiere's beta equals |r|^2 / |r_old|^2 in exact arithmetic, and bears rounding better.
-INLINE void endIteration(Totals<2> sums, CgState state) {
+INLINE void endIteration(Totals<2> sums, CgState state, Word placeInRound) {
   Cg& cg = state.of[sums.chain];
   const double rr = sums.value[0];
   cg.beta = (sums.value[1] > 0 ? sums.value[1] : rr) / cg.rr;
   cg.gamma = 1;
+  cg.step[placeInRound] = cg.alpha * cg.sourceNorm;
+  cg.made = placeInRound + 1;
   cg.rr = rr;
   cg.iterations++;
   if (rr > cg.largest) cg.largest = rr;
@@ -74,25 +70,32 @@ INLINE void endIteration(Totals<2> sums, CgState state) {
   else if (rr <= cg.target || rr < cg.drop * cg.largest || cg.iterations >= cg.limit) state.phase[sums.chain] = correcting;
 }
 
-// x += |b| (y + alpha p), and y = 0.
-template <class P, int n>
-INLINE void accumulate(Site x, CgState state, Vectors<Double, n> solution, Vectors<P, n> p, Accumulator<P, n> y) {
-  using Exact = Array<Complex<double>, n>;
+// x += |b| sum_i alpha_i p_i. The next round starts from the last p, so a round cut short moves its latest there.
+template <class P, int n> INLINE void takeSteps(Site x, CgState state, Vectors<Double, n> solution, const Vectors<P, n>* p) {
+  if (state.phase[x.chain] >= converged) return;
   const Cg& cg = state.of[x.chain];
-  solution.store(x, solution(x) + cg.sourceNorm * (as<Exact>(y(x)) + cg.alpha * as<Exact>(p(x))));
-  y.store(x, {});
+  const int made = cg.made;
+  auto sum = solution(x);
+  typename Vectors<P, n>::Value direction{};
+  for (int i = 0; i < made; i++) {
+    direction = p[i](x);
+    addProduct(sum, cg.step[i], as<decltype(sum)>(direction));
+  }
+  solution.store(x, sum);
+  if (made < iterationsPerRound) p[iterationsPerRound - 1].store(x, direction);
 }
 
-// r = (b - M†M x - shift x) / |b|. Sums |r|^2 and Re r† p.
-template <class P, int n>
-INLINE Sums<2> trueResidual(Site x, CgState state, Vectors<P, n> r, Vectors<P, n> p, Vectors<Double, n> b,
-                            Vectors<Double, n> normalProduct, Vectors<Double, n> solution) {
+// r = (b - M† (M x) - shift x) / |b|. Sums |r|^2 and Re r† p.
+template <class Exact, class Inner>
+INLINE Sums<2> trueResidual(Site x, Exact adjoint, CgState state, typename Inner::Quarks r, typename Inner::Quarks p,
+                            typename Exact::Quarks b, typename Exact::Quarks solution) {
   const Cg& cg = state.of[x.chain];
-  auto residual = b(x) - normalProduct(x);
+  auto residual = adjoint(x);
+  residual = b(x) - residual;
   if (cg.shift != 0) addProduct(residual, -cg.shift, solution(x));
   residual = (1 / cg.sourceNorm) * residual;
   const double overlap = dot(residual, as<decltype(residual)>(p(x)));
-  r.store(x, as<typename Vectors<P, n>::Value>(residual));
+  r.store(x, as<typename Inner::Quarks::Value>(residual));
   return {{norm2(residual), overlap}};
 }
 
@@ -103,7 +106,6 @@ INLINE void endCorrection(Totals<2> sums, CgState state) {
   const double rr = sums.value[0];
   if (cg.rr <= cg.target) cg.misses++;
   if (rr > 4 * cg.rr) cg.beta = 0;
-  cg.alpha = 0;
   cg.gamma = 1 - cg.beta * sums.value[1] / rr;
   cg.rr = cg.largest = rr;
   cg.extras++;

@@ -6,14 +6,18 @@
 // Mirrors CgState.java.
 enum Phase : int { iterating, correcting, converged, atLimit, stalled, notFinite };
 
+constexpr int iterationsPerRound = 8;
+
 struct Cg {
   double iterations, extras;   // extras counts corrections, or steps of the larger shifts
   double rr;                   // |r|^2
   double sourceNorm, shift;    // |b|
-  double alpha, beta, gamma;   // y += alpha p, then p = gamma r + beta p
+  double alpha, beta, gamma;   // x += alpha p, then p = gamma r + beta p
   double target, limit, drop;  // for |r|^2, for the iterations, and the fall of |r|^2 between corrections
   double largest;              // |r|^2 since the last correction
   double misses;               // times that the true residual denied convergence
+  double made;                 // iterations of this round, whose steps x has yet to take
+  double step[iterationsPerRound];
 };
 
 struct CgState {

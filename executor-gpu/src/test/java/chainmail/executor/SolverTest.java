@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import chainmail.executor.device.Device;
 import chainmail.executor.dirac.Propagator;
 import chainmail.executor.dirac.Quark;
 import chainmail.executor.dirac.QuarkOperator;
@@ -19,9 +20,12 @@ import chainmail.executor.solver.UnitVectors;
 import chainmail.io.study.Precision;
 import chainmail.io.study.SolverSettings;
 import chainmail.io.study.Theory;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
@@ -129,6 +133,49 @@ class SolverTest {
       space.combine(source, 0, eta, 0, eta);
       solver.invert(Sense.PLAIN, solution, source, 1e-12);
       assertThat(space.dot(solution, solution)[0]).isZero();
+    }
+  }
+
+  /** The monomials of a Hasenbusch chain take turns at one solver. */
+  @Test
+  void easySolveAfterHardOnesLaunchesNoIdleRounds() {
+    AtomicInteger replays = new AtomicInteger();
+    try (Rig rig = new Rig(countingReplays(replays), WILSON.theory())) {
+      QuarkOperator operator = rig.operators.of(Quark.physical(0));
+      Solver solver = new Solver(operator, SolverSettings.DEFAULT);
+      Field source = noise(rig, operator.space(), 1);
+      Field solution = operator.space().newField();
+      List<Integer> counts = new ArrayList<>();
+      for (double shift : new double[] {1000, 0, 0, 1000}) {
+        solver.solveNormal(Sense.PLAIN, shift, solution, source, 1e-12);
+        counts.add(replays.getAndSet(0));
+      }
+      assertThat(counts.get(1)).isGreaterThan(2 * counts.get(0));
+      assertThat(counts.subList(2, 4)).containsExactly(counts.get(1), counts.get(0));
+    }
+  }
+
+  private static Device countingReplays(AtomicInteger replays) {
+    InvocationHandler counter =
+        (proxy, method, arguments) -> {
+          Object result = method.invoke(TestDevice.get(), arguments);
+          return result instanceof Device.Graph graph ? new CountedGraph(graph, replays) : result;
+        };
+    return (Device)
+        Proxy.newProxyInstance(
+            Device.class.getClassLoader(), new Class<?>[] {Device.class}, counter);
+  }
+
+  private record CountedGraph(Device.Graph graph, AtomicInteger replays) implements Device.Graph {
+    @Override
+    public void replay() {
+      replays.incrementAndGet();
+      graph.replay();
+    }
+
+    @Override
+    public void close() {
+      graph.close();
     }
   }
 

@@ -48,7 +48,7 @@ public final class WilsonStencil implements Stencil {
             blocks.term().layout().bytesPerSite(),
             operator.clover().isEmpty() ? 8 * d : 64 * d * d - 24 * d);
     cost = hop.plus(site).plus(new Cost(spinor, 8 * d));
-    residentBlocks = d > 3 ? 1 : precision == Precision.DOUBLE ? 2 : 3;
+    residentBlocks = residentBlocks(d, precision);
     if (operator.isPreconditioned()) {
       Code code =
           Code.of("dirac/wilson.cu", "eliminate<%s>", dirac).withBlocks(128, residentBlocks);
@@ -60,9 +60,19 @@ public final class WilsonStencil implements Stencil {
     }
   }
 
+  /** As many as fit a multiprocessor's registers with next to no spills. */
+  private static int residentBlocks(int dimension, Precision precision) {
+    boolean exact = precision == Precision.DOUBLE;
+    return switch (dimension) {
+      case 2 -> exact ? 3 : 6;
+      case 3 -> exact ? 2 : 3;
+      default -> 1;
+    };
+  }
+
   @Override
-  public String header() {
-    return "dirac/wilson.cuh";
+  public Code within(Code kernel) {
+    return kernel.including("dirac/wilson.cuh").withBlocks(128, residentBlocks);
   }
 
   @Override
@@ -78,11 +88,6 @@ public final class WilsonStencil implements Stencil {
   @Override
   public Cost cost() {
     return cost;
-  }
-
-  @Override
-  public int residentBlocks() {
-    return residentBlocks;
   }
 
   @Override

@@ -9,6 +9,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.LongStream;
 
 /**
  * Chains that share a lattice and a device. It owns all their device memory, and knows which of
@@ -101,11 +102,26 @@ public final class Batch implements AutoCloseable {
     return table;
   }
 
+  /** For a kernel that takes an array of fields. */
+  public Buffer table(List<Field> fields) {
+    Buffer table = buffer(16L * fields.size());
+    table.write(bytes -> fields.forEach(field -> bytes.putLong(field.even()).putLong(field.odd())));
+    return table;
+  }
+
   /** A zeroed field on the parities of the domain. */
   public Field field(Layout layout, Domain domain) {
-    long bytes = size() * geometry.halfVolume() * layout.bytesPerSite();
-    long first = allocate(bytes * domain.parities());
-    return new Field(layout, first, first + bytes * (domain.parities() - 1));
+    return fields(layout, domain, 1).get(0);
+  }
+
+  /** Several in one allocation, since a GPU rounds each up to a multiple of 2 MiB. */
+  public List<Field> fields(Layout layout, Domain domain, int count) {
+    long oneParity = size() * geometry.halfVolume() * layout.bytesPerSite();
+    long bytes = oneParity * domain.parities();
+    return LongStream.iterate(allocate(count * bytes), first -> first + bytes)
+        .limit(count)
+        .mapToObj(first -> new Field(layout, first, first + bytes - oneParity))
+        .toList();
   }
 
   /** Starts compiling a kernel; {@code cost} is that of one thread. */

@@ -9,7 +9,9 @@ import chainmail.executor.lattice.Field;
 import chainmail.executor.lattice.Mask;
 import chainmail.executor.lattice.ScalarKernel;
 import java.nio.ByteBuffer;
+import java.util.HashMap;
 import java.util.Locale;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
@@ -18,7 +20,7 @@ final class CgState implements Argument {
   /** Iterations in one graph. The host looks at the phases once a graph, at most. */
   static final int ITERATIONS_PER_ROUND = 8;
 
-  private static final int DOUBLES = 13;
+  private static final int DOUBLES = 14 + ITERATIONS_PER_ROUND;
   private static final int ITERATIONS = 0;
   private static final int EXTRAS = 1;
   private static final int RESIDUAL_SQUARED = 2;
@@ -51,7 +53,7 @@ final class CgState implements Argument {
   private final Buffer phases;
   private final Buffer shifts;
   private final ScalarKernel begin;
-  private int expectedRounds = 1;
+  private final Map<Goal, Integer> lastIterations = new HashMap<>();
 
   CgState(LinearOperator operator, int maxIterations) {
     this.space = operator.space();
@@ -97,15 +99,16 @@ final class CgState implements Argument {
 
   /**
    * Repeats a round until all chains are done. Rounds do nothing to a finished chain, so the first
-   * look can wait until about as many have passed as the last solve took.
+   * look can wait for as many iterations as the last solve with this goal took. Goals differ
+   * tenfold in that, as along a Hasenbusch chain.
    */
-  void repeat(Runnable round) {
+  void repeat(Goal goal, Runnable round) {
+    int expectedRounds = lastIterations.getOrDefault(goal, 0) / ITERATIONS_PER_ROUND;
     int rounds = 0;
     do {
       round.run();
       rounds++;
     } while (rounds < expectedRounds || isBusy());
-    expectedRounds = rounds == expectedRounds ? rounds - 1 - rounds / 8 : rounds;
   }
 
   /**
@@ -127,6 +130,7 @@ final class CgState implements Argument {
         batch.roster().fail(slot, cause(code, Math.sqrt(all[at + RESIDUAL_SQUARED]), goal));
       }
     }
+    lastIterations.put(goal, IntStream.of(iterations).max().orElseThrow());
     return iterations;
   }
 

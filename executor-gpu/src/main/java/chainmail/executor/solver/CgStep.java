@@ -32,9 +32,7 @@ final class CgStep {
     stepSize = batch.scalarKernel(Code.of("solver/cg.cu", "stepSize"));
     nextResidual =
         batch.reduction(
-            Code.of("solver/cg.cu", "nextResidual<%s>", stencil.type())
-                .including(stencil.header())
-                .withBlocks(128, stencil.residentBlocks()),
+            stencil.within(Code.of("solver/cg.cu", "nextResidual<%s>", stencil.type())),
             space.domain(),
             2,
             stencil.cost().plus(Cost.ofMoving(2 * space.layout(precision).bytesPerSite())));

@@ -18,7 +18,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 
 /**
  * x_k = (M†M + s + shift_k)^-1 b for all k from one CG in double precision (multishift.cu). The
@@ -63,10 +62,10 @@ public final class MultiShiftSolver {
     state = new CgState(operator, maxIterations);
     step = new CgStep(operator, Precision.DOUBLE, state);
     residual = space.newField();
-    directions = Stream.generate(space::newField).limit(capacity).toList();
-    solutions = Stream.generate(space::newField).limit(capacity).toList();
-    directionTable = tableOf(directions);
-    solutionTable = tableOf(solutions);
+    directions = space.newFields(Precision.DOUBLE, capacity);
+    solutions = space.newFields(Precision.DOUBLE, capacity);
+    directionTable = batch.table(directions);
+    solutionTable = batch.table(solutions);
     offsets = batch.buffer(8L * capacity);
     scalars = batch.buffer((long) BYTES_PER_SHIFT * capacity * batch.size());
     history = batch.buffer(16L * maxIterations * batch.size());
@@ -85,12 +84,6 @@ public final class MultiShiftSolver {
             Code.of(file, "stepShifts<%s>", space.components()),
             space.domain(),
             Cost.ofMoving(5 * bytes));
-  }
-
-  private Buffer tableOf(List<Field> fields) {
-    Buffer table = batch.buffer(16L * fields.size());
-    table.write(bytes -> fields.forEach(field -> bytes.putLong(field.even()).putLong(field.odd())));
-    return table;
   }
 
   /** The shifts must ascend. The solutions are good until the next call. */
@@ -115,7 +108,7 @@ public final class MultiShiftSolver {
     state.begin(b, goal, 0, Phase.ITERATING);
     beginShifts.launch(batch.all(), all);
     startShifts.launch(state, all, residual, directionTable, solutionTable, b);
-    state.repeat(round.graph()::replay);
+    state.repeat(goal, round.graph()::replay);
     iterations =
         state.finish(
             goal,

@@ -22,9 +22,7 @@ public final class Product {
         space
             .batch()
             .reduction(
-                Code.of("solver/cg.cu", "product<%s>", stencil.type())
-                    .including(stencil.header())
-                    .withBlocks(128, stencil.residentBlocks()),
+                stencil.within(Code.of("solver/cg.cu", "product<%s>", stencil.type())),
                 stencil.domain(Sense.PLAIN),
                 2,
                 stencil.cost().plus(Cost.ofMoving(space.layout(precision).bytesPerSite())));

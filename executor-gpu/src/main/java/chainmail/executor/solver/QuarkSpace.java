@@ -12,6 +12,7 @@ import chainmail.executor.lattice.Layout;
 import chainmail.executor.lattice.Reduction;
 import chainmail.executor.lattice.ScalarKernel;
 import chainmail.io.study.Precision;
+import java.util.List;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 
@@ -65,6 +66,10 @@ public final class QuarkSpace {
 
   public Field newField(Precision precision) {
     return batch.field(layout(precision), domain);
+  }
+
+  List<Field> newFields(Precision precision, int count) {
+    return batch.fields(layout(precision), domain, count);
   }
 
   /** out = a u + b v. The fields may be the same. */

@@ -3,6 +3,7 @@ package chainmail.executor.solver;
 import chainmail.executor.device.Device;
 import chainmail.executor.lattice.Argument;
 import chainmail.executor.lattice.Batch;
+import chainmail.executor.lattice.Buffer;
 import chainmail.executor.lattice.Code;
 import chainmail.executor.lattice.Cost;
 import chainmail.executor.lattice.Domain;
@@ -16,8 +17,8 @@ import chainmail.executor.solver.CgState.Goal;
 import chainmail.executor.solver.CgState.Phase;
 import chainmail.io.study.Precision;
 import chainmail.io.study.SolverSettings;
-import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 
@@ -33,20 +34,20 @@ public final class Solver {
   private final double drop;
   private final CgState state;
   private final CgStep step;
+  private final Stencil exactStencil;
   private final Product exact;
   private final Field residual;
-  private final Field direction;
-  private final Field sum;
+  private final List<Field> directions;
+  private final Buffer directionTable;
   private final Field product;
-  private final Field normalProduct;
   private final Field normalSolution;
   private final Kernel start;
   private final Kernel nextDirection;
-  private final Kernel accumulate;
+  private final Kernel takeSteps;
   private final Reduction trueResidual;
   private final ScalarKernel endIteration;
   private final ScalarKernel endCorrection;
-  private final Map<Sense, Recording> iterations = new EnumMap<>(Sense.class);
+  private final Map<Equation, Recording> rounds = new HashMap<>();
   private final Map<Equation, Recording> corrections = new HashMap<>();
 
   private record Equation(Sense first, Field solution, Field source) {}
@@ -67,31 +68,39 @@ public final class Solver {
         switch (precision) {
           case DOUBLE -> 1e-12;
           case SINGLE -> 2e-4;
-          case HALF -> 1.5e-2;
+          case HALF -> 4e-3;
         };
     state = new CgState(operator, maxIterations);
     step = new CgStep(operator, precision, state);
+    exactStencil = operator.stencil(Precision.DOUBLE);
     exact = new Product(operator, Precision.DOUBLE);
     residual = space.newField(precision);
-    direction = space.newField(precision);
-    sum = space.newField(precision == Precision.HALF ? Precision.SINGLE : precision);
+    directions = space.newFields(precision, CgState.ITERATIONS_PER_ROUND);
+    directionTable = batch.table(directions);
     product = space.newField();
-    normalProduct = space.newField();
     normalSolution = space.newField();
 
     int low = residual.layout().bytesPerSite();
-    int mid = sum.layout().bytesPerSite();
     int full = product.layout().bytesPerSite();
     Function<String, Code> code =
         name -> Code.of("solver/cg.cu", "%s<%s, %s>", name, precision, space.components());
     Domain sites = space.domain();
-    start = batch.kernel(code.apply("start"), sites, Cost.ofMoving(2 * low + mid + 2 * full));
-    nextDirection =
-        batch.kernel(code.apply("nextDirection"), sites, Cost.ofMoving(3 * low + 2 * mid));
-    accumulate =
-        batch.kernel(code.apply("accumulate"), sites, Cost.ofMoving(low + 2 * mid + 2 * full));
+    start = batch.kernel(code.apply("start"), sites, Cost.ofMoving(2 * low + 2 * full));
+    nextDirection = batch.kernel(code.apply("nextDirection"), sites, Cost.ofMoving(3 * low));
+    takeSteps =
+        batch.kernel(
+            code.apply("takeSteps"), sites, Cost.ofMoving(directions.size() * low + 2 * full));
     trueResidual =
-        batch.reduction(code.apply("trueResidual"), sites, 2, Cost.ofMoving(2 * low + 2 * full));
+        batch.reduction(
+            exactStencil.within(
+                Code.of(
+                    "solver/cg.cu",
+                    "trueResidual<%s, %s>",
+                    exactStencil.type(),
+                    operator.stencil(precision).type())),
+            sites,
+            2,
+            exactStencil.cost().plus(Cost.ofMoving(2 * low + full)));
     endIteration = batch.scalarKernel(Code.of("solver/cg.cu", "endIteration"));
     endCorrection = batch.scalarKernel(Code.of("solver/cg.cu", "endCorrection"));
   }
@@ -142,8 +151,8 @@ public final class Solver {
             "solver",
             () -> {
               Recording iterate =
-                  iterations.computeIfAbsent(
-                      equation.first(), first -> batch.launcher().record(() -> iterate(first)));
+                  rounds.computeIfAbsent(
+                      equation, key -> batch.launcher().record(() -> iterate(key)));
               Recording correct =
                   corrections.computeIfAbsent(
                       equation, key -> batch.launcher().record(() -> correct(key)));
@@ -152,8 +161,7 @@ public final class Solver {
               start.launch(
                   state,
                   residual,
-                  direction,
-                  sum,
+                  lastDirection(),
                   equation.solution(),
                   equation.source(),
                   Argument.word(guessed ? 1 : 0));
@@ -162,6 +170,7 @@ public final class Solver {
               }
               if (!guessed || state.isBusy()) {
                 state.repeat(
+                    goal,
                     () -> {
                       iterate.graph().replay();
                       correct.graph().replay();
@@ -175,21 +184,35 @@ public final class Solver {
   /**
    * A chain that needs a correction waits for the end of the round, which changes none of its bits.
    */
-  private void iterate(Sense first) {
-    for (int i = 0; i < CgState.ITERATIONS_PER_ROUND; i++) {
-      nextDirection.launch(state.in(Phase.ITERATING), state, residual, direction, sum);
-      step.launch(first, residual, direction, endIteration, state);
+  private void iterate(Equation equation) {
+    for (int i = 0; i < directions.size(); i++) {
+      Field previous = i == 0 ? lastDirection() : directions.get(i - 1);
+      Field direction = directions.get(i);
+      nextDirection.launch(state.in(Phase.ITERATING), state, residual, previous, direction);
+      step.launch(equation.first(), residual, direction, endIteration, state, Argument.word(i));
     }
+    takeSteps.launch(state, equation.solution(), directionTable);
+  }
+
+  /** Where p is between rounds. */
+  private Field lastDirection() {
+    return directions.get(directions.size() - 1);
   }
 
   private void correct(Equation equation) {
     Mask correcting = state.in(Phase.CORRECTING);
     Field x = equation.solution();
-    accumulate.launch(correcting, state, x, direction, sum);
+    Sense second = equation.first().opposite();
     exact.apply(equation.first(), product, x, correcting);
-    exact.apply(equation.first().opposite(), normalProduct, product, correcting);
     trueResidual.launch(
-        correcting, state, residual, direction, equation.source(), normalProduct, x);
+        exactStencil.domain(second),
+        correcting,
+        exactStencil.on(product, second, correcting),
+        state,
+        residual,
+        lastDirection(),
+        equation.source(),
+        x);
     trueResidual.finish(endCorrection, correcting, state);
   }
 }

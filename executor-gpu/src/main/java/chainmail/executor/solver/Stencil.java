@@ -1,6 +1,7 @@
 package chainmail.executor.solver;
 
 import chainmail.executor.lattice.Argument;
+import chainmail.executor.lattice.Code;
 import chainmail.executor.lattice.Cost;
 import chainmail.executor.lattice.Domain;
 import chainmail.executor.lattice.Field;
@@ -12,16 +13,13 @@ import chainmail.executor.lattice.Mask;
  * returns the operator times {@code in} at that site.
  */
 public interface Stencil {
-  /** The file that defines the struct. */
-  String header();
-
   String type();
 
   /** Of one site, without storing the result. */
   Cost cost();
 
-  /** How many blocks of 128 threads a multiprocessor should hold. */
-  int residentBlocks();
+  /** A kernel that takes the struct, with the file that defines it and blocks that suit it. */
+  Code within(Code kernel);
 
   /** Where the result lives. */
   Domain domain(Sense sense);

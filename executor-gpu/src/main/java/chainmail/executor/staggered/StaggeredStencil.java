@@ -1,6 +1,7 @@
 package chainmail.executor.staggered;
 
 import chainmail.executor.lattice.Argument;
+import chainmail.executor.lattice.Code;
 import chainmail.executor.lattice.Cost;
 import chainmail.executor.lattice.Cpp;
 import chainmail.executor.lattice.Domain;
@@ -36,13 +37,8 @@ record StaggeredStencil(String type, Argument links, Cost cost, Domain sites) im
   }
 
   @Override
-  public String header() {
-    return "staggered/hop.cuh";
-  }
-
-  @Override
-  public int residentBlocks() {
-    return 4;
+  public Code within(Code kernel) {
+    return kernel.including("staggered/hop.cuh").withBlocks(128, 4);
   }
 
   @Override
