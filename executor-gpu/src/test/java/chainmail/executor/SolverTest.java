@@ -142,7 +142,7 @@ class SolverTest {
     AtomicInteger replays = new AtomicInteger();
     try (Rig rig = new Rig(countingReplays(replays), WILSON.theory())) {
       QuarkOperator operator = rig.operators.of(Quark.physical(0));
-      Solver solver = new Solver(operator, SolverSettings.DEFAULT);
+      Solver solver = new Solver(operator, Precision.DOUBLE, 1000);
       Field source = noise(rig, operator.space(), 1);
       Field solution = operator.space().newField();
       List<Integer> counts = new ArrayList<>();
