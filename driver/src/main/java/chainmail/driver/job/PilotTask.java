@@ -20,6 +20,8 @@ import java.util.Optional;
 final class PilotTask {
   private final Worker worker;
   private final Starts starts;
+  private final TuningProgress progress = new TuningProgress();
+  private final long startedAt = System.nanoTime();
 
   /** One ensemble under tuning. */
   private record Tuning(Ensemble ensemble, Tuner tuner, List<Pilot> pilots) {}
@@ -109,6 +111,9 @@ final class PilotTask {
           return false;
         }
         advance(batch, pilots, step);
+        progress
+            .advance(Worker.secondsSince(startedAt), pilots.size(), update.steps())
+            .ifPresent(worker.supervisor()::notice);
       }
       for (int slot = 0; slot < pilots.size(); slot++) {
         pilots.get(slot).linksAfterTrial = Loader.of(batch.field(slot));

@@ -202,7 +202,7 @@ final class Progress {
     return counts.values().stream().mapToLong(Long::longValue).sum();
   }
 
-  private static String time(double seconds) {
+  static String time(double seconds) {
     long whole = Math.round(seconds);
     if (whole < 120) {
       return whole + " s";
