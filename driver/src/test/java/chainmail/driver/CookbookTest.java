@@ -4,7 +4,7 @@ import static chainmail.driver.SharedScan.BETAS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import chainmail.driver.job.SparkSettings;
+import chainmail.driver.spark.SparkSettings;
 import chainmail.driver.sql.Catalog;
 import chainmail.io.store.Location;
 import chainmail.io.table.Table;

@@ -1,5 +1,7 @@
 package chainmail.driver.analysis;
 
+import chainmail.driver.analysis.stats.NoEstimate;
+import chainmail.driver.analysis.stats.Quantity;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntFunction;

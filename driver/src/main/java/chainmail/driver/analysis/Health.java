@@ -1,9 +1,12 @@
 package chainmail.driver.analysis;
 
 import static chainmail.driver.analysis.LinkEstimates.PLAQUETTE;
-import static chainmail.driver.analysis.NoEstimate.brief;
+import static chainmail.driver.analysis.stats.NoEstimate.brief;
 
 import chainmail.driver.analysis.Finding.Check;
+import chainmail.driver.analysis.stats.Estimate;
+import chainmail.driver.analysis.stats.Quantity;
+import chainmail.driver.analysis.stats.Timeline;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

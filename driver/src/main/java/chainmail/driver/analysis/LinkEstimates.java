@@ -1,5 +1,6 @@
 package chainmail.driver.analysis;
 
+import chainmail.driver.analysis.stats.Quantity;
 import chainmail.io.study.Extents;
 import chainmail.io.table.Tables.TrajectoryRow;
 import java.util.List;

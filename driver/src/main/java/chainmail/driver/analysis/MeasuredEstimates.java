@@ -1,5 +1,7 @@
 package chainmail.driver.analysis;
 
+import chainmail.driver.analysis.stats.NoEstimate;
+import chainmail.driver.analysis.stats.Quantity;
 import java.util.List;
 
 /** What a measurement gives beyond its means. Each rule looks for the observables that it needs. */

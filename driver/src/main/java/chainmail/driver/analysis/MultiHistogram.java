@@ -1,6 +1,7 @@
 package chainmail.driver.analysis;
 
 import chainmail.driver.analysis.ActionHistogram.Sum;
+import chainmail.driver.analysis.stats.NoEstimate;
 import java.util.ArrayList;
 import java.util.List;
 import org.hipparchus.linear.Array2DRowRealMatrix;

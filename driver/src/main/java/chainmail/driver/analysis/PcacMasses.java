@@ -1,5 +1,6 @@
 package chainmail.driver.analysis;
 
+import chainmail.driver.analysis.stats.Quantity;
 import java.util.List;
 import java.util.function.IntFunction;
 

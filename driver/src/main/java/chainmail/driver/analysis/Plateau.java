@@ -1,6 +1,7 @@
 package chainmail.driver.analysis;
 
-import chainmail.io.study.Analysis;
+import chainmail.driver.analysis.stats.Quantity;
+import chainmail.io.ensemble.Analysis;
 import java.io.Serializable;
 import java.util.function.IntFunction;
 

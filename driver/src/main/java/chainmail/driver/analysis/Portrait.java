@@ -1,6 +1,9 @@
 package chainmail.driver.analysis;
 
 import chainmail.driver.analysis.Results.Point;
+import chainmail.driver.analysis.stats.Autocorrelation;
+import chainmail.driver.analysis.stats.Quantity;
+import chainmail.driver.analysis.stats.Timeline;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;

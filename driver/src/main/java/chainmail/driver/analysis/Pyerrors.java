@@ -1,5 +1,7 @@
 package chainmail.driver.analysis;
 
+import chainmail.driver.analysis.stats.Quantity;
+import chainmail.driver.analysis.stats.Timeline;
 import chainmail.io.store.StoredStudy;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;

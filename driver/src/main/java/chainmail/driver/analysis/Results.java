@@ -1,6 +1,6 @@
 package chainmail.driver.analysis;
 
-import chainmail.io.study.Ensemble;
+import chainmail.io.ensemble.Ensemble;
 import java.io.Serializable;
 import java.util.HashMap;
 import java.util.List;

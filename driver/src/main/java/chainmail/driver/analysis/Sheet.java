@@ -1,5 +1,9 @@
 package chainmail.driver.analysis;
 
+import chainmail.driver.analysis.stats.Estimate;
+import chainmail.driver.analysis.stats.NoEstimate;
+import chainmail.driver.analysis.stats.Quantity;
+import chainmail.driver.analysis.stats.Timeline;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,15 +1,16 @@
 package chainmail.driver.analysis;
 
+import chainmail.driver.analysis.stats.Timeline;
 import chainmail.driver.plan.Survey;
 import chainmail.io.BadInputException;
+import chainmail.io.ensemble.Ensemble;
+import chainmail.io.ensemble.Study;
 import chainmail.io.store.ChainState;
 import chainmail.io.store.Group;
 import chainmail.io.store.Location;
 import chainmail.io.store.StoredStudy;
 import chainmail.io.store.StudyFolder;
-import chainmail.io.study.Ensemble;
 import chainmail.io.study.Measurement;
-import chainmail.io.study.Study;
 import chainmail.io.study.TimeBoundary;
 import chainmail.io.table.RowReader;
 import chainmail.io.table.Table;

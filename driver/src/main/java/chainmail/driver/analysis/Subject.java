@@ -1,8 +1,9 @@
 package chainmail.driver.analysis;
 
+import chainmail.driver.analysis.stats.Timeline;
+import chainmail.io.ensemble.Analysis;
+import chainmail.io.ensemble.Ensemble;
 import chainmail.io.store.Group;
-import chainmail.io.study.Analysis;
-import chainmail.io.study.Ensemble;
 import chainmail.io.study.Theory;
 import chainmail.io.study.TimeBoundary;
 import java.io.Serializable;

@@ -1,8 +1,9 @@
 package chainmail.driver.analysis;
 
-import static chainmail.driver.analysis.NoEstimate.brief;
+import static chainmail.driver.analysis.stats.NoEstimate.brief;
 
 import chainmail.driver.analysis.ActionHistogram.Sum;
+import chainmail.driver.analysis.stats.NoEstimate;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;

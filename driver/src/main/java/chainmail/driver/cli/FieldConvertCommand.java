@@ -1,9 +1,9 @@
 package chainmail.driver.cli;
 
 import chainmail.io.BadInputException;
-import chainmail.io.field.FieldFile;
-import chainmail.io.field.FieldFormat;
-import chainmail.io.field.FieldWriter;
+import chainmail.io.gaugefile.FieldFile;
+import chainmail.io.gaugefile.FieldFormat;
+import chainmail.io.gaugefile.FieldWriter;
 import chainmail.io.study.Theory;
 import java.io.BufferedOutputStream;
 import java.io.IOException;

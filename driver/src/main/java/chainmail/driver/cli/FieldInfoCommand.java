@@ -1,6 +1,6 @@
 package chainmail.driver.cli;
 
-import chainmail.io.field.FieldFile;
+import chainmail.io.gaugefile.FieldFile;
 import chainmail.io.study.Extents;
 import java.nio.file.Path;
 import java.util.Optional;

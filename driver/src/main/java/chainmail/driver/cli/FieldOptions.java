@@ -1,11 +1,11 @@
 package chainmail.driver.cli;
 
 import chainmail.io.BadInputException;
-import chainmail.io.field.FieldFile;
-import chainmail.io.field.FieldFileException;
-import chainmail.io.field.FieldHints;
-import chainmail.io.field.FieldHints.Checksums;
 import chainmail.io.field.GaugeField;
+import chainmail.io.gaugefile.FieldFile;
+import chainmail.io.gaugefile.FieldFileException;
+import chainmail.io.gaugefile.FieldHints;
+import chainmail.io.gaugefile.FieldHints.Checksums;
 import chainmail.io.study.Extents;
 import chainmail.io.study.Theory;
 import java.nio.file.Path;

@@ -1,6 +1,6 @@
 package chainmail.driver.cli;
 
-import chainmail.driver.job.Measuring;
+import chainmail.driver.run.MeasureRun;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,7 +20,7 @@ final class MeasureCommand extends StudyCommand {
 
   @Override
   public Integer call() throws IOException {
-    Measuring.Result result = Measuring.run(request(), fields);
+    MeasureRun.Result result = MeasureRun.run(request(), fields);
     Rows rows = Rows.withColumns("ensemble", "measurement", "measured", "failed");
     result.counts().forEach(c -> rows.add(c.ensemble(), c.measurement(), c.measured(), c.failed()));
     print(rows);
@@ -28,7 +28,7 @@ final class MeasureCommand extends StudyCommand {
     if (result.stopped()) {
       log().println("Stopped at a commit with work left. The same command goes on from there.");
     }
-    long failed = result.counts().stream().mapToLong(Measuring.Count::failed).sum();
+    long failed = result.counts().stream().mapToLong(MeasureRun.Count::failed).sum();
     return ExitStatus.of(result.stopped(), failed + result.refusals().size());
   }
 }

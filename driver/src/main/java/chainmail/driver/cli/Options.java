@@ -3,7 +3,7 @@ package chainmail.driver.cli;
 import static java.util.stream.Collectors.toMap;
 import static picocli.CommandLine.ScopeType.INHERIT;
 
-import chainmail.driver.job.SparkSettings;
+import chainmail.driver.spark.SparkSettings;
 import chainmail.driver.sql.Catalog;
 import chainmail.executor.Devices;
 import chainmail.io.BadInputException;

@@ -1,9 +1,9 @@
 package chainmail.driver.cli;
 
-import chainmail.driver.job.Preflight;
-import chainmail.driver.job.Request;
 import chainmail.driver.plan.Forecast;
 import chainmail.driver.plan.Plan;
+import chainmail.driver.run.Preflight;
+import chainmail.driver.run.RunRequest;
 import chainmail.io.store.StudyFolder;
 import java.io.IOException;
 import picocli.CommandLine.Command;
@@ -15,7 +15,7 @@ import picocli.CommandLine.Command;
 final class PlanCommand extends StudyCommand {
   @Override
   public Integer call() throws IOException {
-    Request request = request();
+    RunRequest request = request();
     StudyFolder folder = StudyFolder.at(request.out());
     Plan plan = Plan.of(request.study(), folder);
     Preflight.checkStarts(plan, folder);

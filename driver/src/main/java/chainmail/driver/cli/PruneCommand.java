@@ -4,10 +4,10 @@ import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 
 import chainmail.io.BadInputException;
+import chainmail.io.ensemble.Ensemble;
 import chainmail.io.store.Checkpoint;
 import chainmail.io.store.Pruner;
 import chainmail.io.store.StoredStudy;
-import chainmail.io.study.Ensemble;
 import java.io.IOException;
 import java.util.Map;
 import picocli.CommandLine.Command;

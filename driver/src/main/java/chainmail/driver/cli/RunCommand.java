@@ -1,9 +1,9 @@
 package chainmail.driver.cli;
 
 import chainmail.driver.analysis.EstimateRow;
-import chainmail.driver.job.Generation;
-import chainmail.driver.job.Request;
 import chainmail.driver.plan.Standing;
+import chainmail.driver.run.GenerateRun;
+import chainmail.driver.run.RunRequest;
 import java.io.IOException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -19,10 +19,10 @@ final class RunCommand extends StudyCommand {
 
   @Override
   public Integer call() throws IOException {
-    Request request = request();
-    Generation.Result result =
-        Generation.run(
-            request, retryFailed ? Generation.FailedChains.RETRY : Generation.FailedChains.STAY);
+    RunRequest request = request();
+    GenerateRun.Result result =
+        GenerateRun.run(
+            request, retryFailed ? GenerateRun.FailedChains.RETRY : GenerateRun.FailedChains.STAY);
     Rows means =
         Rows.withColumns(
             "ensemble",

@@ -2,7 +2,7 @@ package chainmail.driver.cli;
 
 import chainmail.driver.plan.Plan;
 import chainmail.driver.plan.Standing;
-import chainmail.io.study.Ensemble;
+import chainmail.io.ensemble.Ensemble;
 import chainmail.io.study.Update;
 import java.io.PrintWriter;
 import java.util.ArrayList;

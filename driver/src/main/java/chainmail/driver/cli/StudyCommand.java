@@ -2,11 +2,11 @@ package chainmail.driver.cli;
 
 import static java.util.stream.Collectors.joining;
 
-import chainmail.driver.job.Request;
+import chainmail.driver.run.RunRequest;
 import chainmail.executor.measure.MeasurementKinds;
 import chainmail.io.BadInputException;
-import chainmail.io.study.Study;
-import chainmail.io.study.StudyReader;
+import chainmail.io.ensemble.Study;
+import chainmail.io.ensemble.StudyReader;
 import java.nio.file.Path;
 import picocli.CommandLine.Parameters;
 
@@ -15,7 +15,7 @@ abstract class StudyCommand extends Subcommand {
   @Parameters(index = "0", paramLabel = "STUDY", description = "The study file.")
   Path file;
 
-  final Request request() {
+  final RunRequest request() {
     Options options = options();
     Study study = new StudyReader(MeasurementKinds.ALL).read(file, options.settings);
     if (System.getProperty("spark.submit.deployMode", "").equals("cluster")
@@ -28,7 +28,7 @@ abstract class StudyCommand extends Subcommand {
         spec.root().commandLine().getParseResult().originalArgs().stream()
             .map(StudyCommand::quoted)
             .collect(joining(" ", "chainmail ", ""));
-    return new Request(
+    return new RunRequest(
         study,
         options.locate(out(study)),
         options.spark(),

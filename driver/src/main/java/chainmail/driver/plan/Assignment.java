@@ -1,9 +1,9 @@
 package chainmail.driver.plan;
 
+import chainmail.io.ensemble.Ensemble;
 import chainmail.io.store.ChainState;
 import chainmail.io.store.Group;
 import chainmail.io.store.Segment;
-import chainmail.io.study.Ensemble;
 import chainmail.io.study.Update;
 import java.io.Serializable;
 import java.util.Collections;

@@ -1,6 +1,6 @@
 package chainmail.driver.plan;
 
-import chainmail.io.study.Ensemble;
+import chainmail.io.ensemble.Ensemble;
 import chainmail.io.study.Update;
 
 /**
@@ -38,7 +38,7 @@ public final class CostModel {
           case OMELYAN2 -> 2;
           case OMELYAN4 -> 5;
         };
-    int steps = update.steps() == Update.AUTO ? Tuner.firstGuess(ensemble) : update.steps();
+    int steps = update.steps() == Update.AUTO ? Pilots.firstGuess(ensemble) : update.steps();
     double forces = stages * steps;
     double bytes = 0;
     for (int level = 0; level <= update.levelSteps().size(); level++) {

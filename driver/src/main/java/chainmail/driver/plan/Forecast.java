@@ -4,9 +4,9 @@ import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 
 import chainmail.executor.ChainBatch;
+import chainmail.io.ensemble.Ensemble;
 import chainmail.io.store.Checkpoint;
 import chainmail.io.store.Group;
-import chainmail.io.study.Ensemble;
 import chainmail.io.study.Measurement;
 import java.util.HashMap;
 import java.util.List;

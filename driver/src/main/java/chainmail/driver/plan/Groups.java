@@ -1,8 +1,8 @@
 package chainmail.driver.plan;
 
+import chainmail.io.ensemble.Ensemble;
 import chainmail.io.store.Checkpoint;
 import chainmail.io.store.Group;
-import chainmail.io.study.Ensemble;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -16,16 +16,16 @@ public final class Groups {
   private static final long MOST_BYTES = 144 << 20;
 
   /** Spare groups let the work be balanced, and the cluster grow. */
-  private static final int GROUPS_PER_SLOT = 4;
+  private static final int GROUPS_PER_DEVICE = 4;
 
   private Groups() {}
 
   /** The stored groups, followed by new ones for all chains that have none. */
-  public static List<Group> extend(List<Group> stored, List<Ensemble> ensembles, int slots) {
+  public static List<Group> extend(List<Group> stored, List<Ensemble> ensembles, int tasksAtOnce) {
     Map<String, Integer> grouped = new HashMap<>();
     stored.forEach(group -> grouped.merge(group.ensemble(), group.chains(), Integer::sum));
     long chains = ensembles.stream().mapToLong(Ensemble::chains).sum();
-    long share = ceilDiv(chains, (long) GROUPS_PER_SLOT * slots);
+    long share = ceilDiv(chains, (long) GROUPS_PER_DEVICE * tasksAtOnce);
     List<Group> groups = new ArrayList<>(stored);
     for (Ensemble ensemble : ensembles) {
       long filling = SITES_THAT_FILL_A_GPU / ensemble.theory().lattice().volume();

@@ -1,11 +1,11 @@
 package chainmail.driver.plan;
 
+import chainmail.io.ensemble.Ensemble;
+import chainmail.io.ensemble.Rerun;
+import chainmail.io.ensemble.Study;
 import chainmail.io.store.Group;
 import chainmail.io.store.StoredStudy;
 import chainmail.io.store.StudyFolder;
-import chainmail.io.study.Ensemble;
-import chainmail.io.study.Rerun;
-import chainmail.io.study.Study;
 import chainmail.io.study.Update;
 import java.io.IOException;
 import java.security.SecureRandom;

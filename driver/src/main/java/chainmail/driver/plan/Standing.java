@@ -1,7 +1,7 @@
 package chainmail.driver.plan;
 
+import chainmail.io.ensemble.Ensemble;
 import chainmail.io.store.ChainState;
-import chainmail.io.study.Ensemble;
 import java.util.OptionalDouble;
 import java.util.SortedMap;
 import java.util.TreeMap;

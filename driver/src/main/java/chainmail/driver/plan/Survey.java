@@ -1,12 +1,12 @@
 package chainmail.driver.plan;
 
+import chainmail.io.ensemble.Ensemble;
 import chainmail.io.store.ChainState;
 import chainmail.io.store.Entry;
 import chainmail.io.store.Group;
 import chainmail.io.store.Io;
 import chainmail.io.store.Segment;
 import chainmail.io.store.StudyFolder;
-import chainmail.io.study.Ensemble;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

@@ -3,7 +3,7 @@ package chainmail.driver.report;
 import chainmail.driver.analysis.Analyzer;
 import chainmail.driver.analysis.Results;
 import chainmail.driver.analysis.Studies;
-import chainmail.io.study.Study;
+import chainmail.io.ensemble.Study;
 import chainmail.io.table.Tables;
 import java.io.IOException;
 import java.io.InputStream;

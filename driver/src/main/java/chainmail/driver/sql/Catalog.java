@@ -4,10 +4,10 @@ import static java.util.stream.Collectors.joining;
 
 import chainmail.driver.analysis.Studies;
 import chainmail.io.BadInputException;
+import chainmail.io.ensemble.Study;
 import chainmail.io.store.Group;
 import chainmail.io.store.Location;
 import chainmail.io.store.StoredStudy;
-import chainmail.io.study.Study;
 import chainmail.io.table.Table;
 import chainmail.io.table.Tables;
 import java.io.IOException;

@@ -2,9 +2,9 @@ package chainmail.driver.sql;
 
 import chainmail.driver.analysis.EstimateRow;
 import chainmail.driver.analysis.GammaAggregate;
+import chainmail.io.ensemble.Ensemble;
 import chainmail.io.store.Group;
 import chainmail.io.store.StoredStudy;
-import chainmail.io.study.Ensemble;
 import chainmail.io.study.TheoryValues;
 import chainmail.io.table.Tables;
 import java.io.IOException;

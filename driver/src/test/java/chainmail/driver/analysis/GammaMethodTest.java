@@ -3,6 +3,9 @@ package chainmail.driver.analysis;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import chainmail.driver.analysis.stats.Estimate;
+import chainmail.driver.analysis.stats.Quantity;
+import chainmail.driver.analysis.stats.Timeline;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;

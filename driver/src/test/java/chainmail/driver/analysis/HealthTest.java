@@ -4,6 +4,7 @@ import static chainmail.driver.analysis.Synthetic.subject;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import chainmail.driver.analysis.Finding.Check;
+import chainmail.driver.analysis.stats.Timeline;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;

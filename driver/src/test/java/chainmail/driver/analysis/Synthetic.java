@@ -1,7 +1,8 @@
 package chainmail.driver.analysis;
 
-import chainmail.io.study.Ensemble;
-import chainmail.io.study.StudyReader;
+import chainmail.driver.analysis.stats.Timeline;
+import chainmail.io.ensemble.Ensemble;
+import chainmail.io.ensemble.StudyReader;
 import chainmail.io.table.Tables.TrajectoryRow;
 import java.util.Arrays;
 import java.util.HashMap;

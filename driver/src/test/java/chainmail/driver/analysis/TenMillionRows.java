@@ -1,12 +1,12 @@
 package chainmail.driver.analysis;
 
+import chainmail.io.ensemble.Ensemble;
+import chainmail.io.ensemble.Study;
+import chainmail.io.ensemble.StudyReader;
 import chainmail.io.store.Location;
 import chainmail.io.store.RunSettings;
 import chainmail.io.store.StoredStudy;
 import chainmail.io.store.StudyFolder;
-import chainmail.io.study.Ensemble;
-import chainmail.io.study.Study;
-import chainmail.io.study.StudyReader;
 import chainmail.io.table.RowSet;
 import chainmail.io.table.RowWriter;
 import chainmail.io.table.Tables;

@@ -7,7 +7,7 @@ import chainmail.driver.Invocation;
 import chainmail.executor.Devices;
 import chainmail.executor.device.Device;
 import chainmail.executor.measure.MeasurementKinds;
-import chainmail.io.study.StudyReader;
+import chainmail.io.ensemble.StudyReader;
 import com.typesafe.config.ConfigFactory;
 import com.typesafe.config.ConfigRenderOptions;
 import java.io.IOException;

@@ -3,9 +3,9 @@ package chainmail.driver.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import chainmail.io.field.FieldFile;
-import chainmail.io.field.FieldOrigin;
-import chainmail.io.field.Ildg;
+import chainmail.io.gaugefile.FieldFile;
+import chainmail.io.gaugefile.FieldOrigin;
+import chainmail.io.gaugefile.Ildg;
 import chainmail.io.study.Theory;
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;

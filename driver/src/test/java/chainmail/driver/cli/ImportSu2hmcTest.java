@@ -2,11 +2,11 @@ package chainmail.driver.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import chainmail.io.study.Ensemble;
+import chainmail.io.config.Section;
+import chainmail.io.ensemble.Ensemble;
+import chainmail.io.ensemble.Start;
+import chainmail.io.ensemble.StudyReader;
 import chainmail.io.study.MeasurementKind;
-import chainmail.io.study.Section;
-import chainmail.io.study.Start;
-import chainmail.io.study.StudyReader;
 import chainmail.io.study.Theory;
 import java.io.IOException;
 import java.io.PrintWriter;

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import chainmail.driver.TestStudy;
 import chainmail.executor.measure.MeasurementKinds;
+import chainmail.io.ensemble.Ensemble;
+import chainmail.io.ensemble.StudyReader;
 import chainmail.io.store.Group;
-import chainmail.io.study.Ensemble;
-import chainmail.io.study.StudyReader;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;

@@ -3,7 +3,7 @@ package chainmail.executor.measure;
 import chainmail.executor.Reading;
 import chainmail.executor.dirac.Quark;
 import chainmail.executor.lattice.Batch;
-import chainmail.io.study.Section;
+import chainmail.io.config.Section;
 import chainmail.io.study.Theory;
 import java.util.List;
 import java.util.function.IntFunction;

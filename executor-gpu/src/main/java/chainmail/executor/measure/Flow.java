@@ -1,8 +1,8 @@
 package chainmail.executor.measure;
 
 import chainmail.executor.Reading;
+import chainmail.io.config.Section;
 import chainmail.io.study.Extents;
-import chainmail.io.study.Section;
 import chainmail.io.study.Theory;
 import java.math.BigDecimal;
 import java.util.List;

@@ -1,8 +1,8 @@
 package chainmail.executor.measure;
 
+import chainmail.io.config.Section;
 import chainmail.io.study.Measurement;
 import chainmail.io.study.MeasurementKind;
-import chainmail.io.study.Section;
 import chainmail.io.study.Theory;
 import java.util.List;
 import java.util.Objects;

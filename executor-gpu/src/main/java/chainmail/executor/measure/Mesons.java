@@ -1,6 +1,6 @@
 package chainmail.executor.measure;
 
-import chainmail.io.study.Section;
+import chainmail.io.config.Section;
 import chainmail.io.study.Theory;
 import chainmail.io.study.TimeBoundary;
 

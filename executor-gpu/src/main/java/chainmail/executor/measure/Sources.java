@@ -2,8 +2,8 @@ package chainmail.executor.measure;
 
 import chainmail.executor.lattice.Domain;
 import chainmail.executor.lattice.Geometry;
+import chainmail.io.config.Section;
 import chainmail.io.study.Extents;
-import chainmail.io.study.Section;
 import chainmail.io.study.Theory;
 import chainmail.io.study.TimeBoundary;
 import java.util.Arrays;

@@ -2,7 +2,7 @@ package chainmail.executor.validation;
 
 import chainmail.executor.device.Device;
 import chainmail.io.BadInputException;
-import chainmail.io.field.FieldFile;
+import chainmail.io.gaugefile.FieldFile;
 import chainmail.io.study.Theory;
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigException;

@@ -4,8 +4,8 @@ import chainmail.io.study.Extents;
 import java.nio.DoubleBuffer;
 
 /** A field whose slices are produced on demand, from a file or from another field. */
-record FieldView(int colours, Extents extents, Source source) implements GaugeField {
-  interface Source {
+public record FieldView(int colours, Extents extents, Source source) implements GaugeField {
+  public interface Source {
     void readSlice(int t, DoubleBuffer into);
   }
 

@@ -3,20 +3,20 @@ package chainmail.io.field;
 import java.util.Arrays;
 
 /** Arithmetic on N x N complex matrices, stored row by row with real before imaginary parts. */
-final class Matrices {
+public final class Matrices {
   private final int n;
   private final double[] work;
 
-  Matrices(int colours) {
+  public Matrices(int colours) {
     n = colours;
     work = zero();
   }
 
-  double[] zero() {
+  public double[] zero() {
     return new double[2 * n * n];
   }
 
-  double[] unit() {
+  public double[] unit() {
     return phases(new double[n]);
   }
 
@@ -35,7 +35,7 @@ final class Matrices {
     return 2 * (row * n + column);
   }
 
-  void multiply(double[] a, double[] b, double[] product) {
+  public void multiply(double[] a, double[] b, double[] product) {
     for (int i = 0; i < n; i++) {
       for (int j = 0; j < n; j++) {
         double re = 0;
@@ -60,7 +60,7 @@ final class Matrices {
   }
 
   /** The largest difference of two components; NaN if either has one. */
-  static double distance(double[] a, double[] b) {
+  public static double distance(double[] a, double[] b) {
     double largest = 0;
     for (int i = 0; i < a.length; i++) {
       largest = Math.max(largest, Math.abs(a[i] - b[i]));
@@ -69,7 +69,7 @@ final class Matrices {
   }
 
   /** The largest component of u u† - 1. */
-  double unitarityDefect(double[] u) {
+  public double unitarityDefect(double[] u) {
     double largest = 0;
     for (int i = 0; i < n; i++) {
       for (int j = 0; j <= i; j++) {
@@ -81,14 +81,14 @@ final class Matrices {
   }
 
   /** |Re det u - 1| + |Im det u|. */
-  double determinantDefect(double[] u) {
+  public double determinantDefect(double[] u) {
     System.arraycopy(u, 0, work, 0, u.length);
     double[] det = determinantOfWork(n);
     return Math.abs(det[0] - 1) + Math.abs(det[1]);
   }
 
   /** Gram-Schmidt on the first N - 1 rows, which then fix the last. */
-  void reunitarise(double[] u) {
+  public void reunitarise(double[] u) {
     for (int row = 0; row < n - 1; row++) {
       for (int earlier = 0; earlier < row; earlier++) {
         subtractRow(u, row, earlier, overlapRe(u, earlier, row), overlapIm(u, earlier, row));
@@ -102,7 +102,7 @@ final class Matrices {
   }
 
   /** Element j of the last row is (-1)^(N-1+j) conj det(the other rows without column j). */
-  void completeLastRow(double[] u) {
+  public void completeLastRow(double[] u) {
     for (int j = 0; j < n; j++) {
       for (int row = 0; row < n - 1; row++) {
         System.arraycopy(u, at(row, 0), work, at(row, 0), 2 * j);

@@ -49,7 +49,7 @@ public final class Plaquettes {
   }
 
   /** HiRep's header: the sum of w Re tr U / N over 6 B V3, or 6 (T + 2) V3 for chiral SF. */
-  double inHiRep(Boundary boundary) {
+  public double inHiRep(Boundary boundary) {
     TimeBoundary time = boundary.time();
     if (time == TimeBoundary.PERIODIC) {
       return mean();
@@ -62,7 +62,7 @@ public final class Plaquettes {
   }
 
   /** openQCD's header: the unweighted sum of Re tr U in the slices 0..B, over 6 T V3. */
-  double inOpenQcd(TimeBoundary time) {
+  public double inOpenQcd(TimeBoundary time) {
     if (time == TimeBoundary.PERIODIC) {
       return 3 * mean();
     }
@@ -71,7 +71,7 @@ public final class Plaquettes {
   }
 
   /** The mean over the plaquettes that join the last stored slice to the first. */
-  double acrossTheEnds() {
+  public double acrossTheEnds() {
     return temporal[temporal.length - 1];
   }
 

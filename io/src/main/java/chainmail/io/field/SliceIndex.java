@@ -3,31 +3,31 @@ package chainmail.io.field;
 import chainmail.io.study.Extents;
 
 /** Where links lie within a slice of a {@link GaugeField}. */
-record SliceIndex(int colours, Extents extents) {
-  static SliceIndex of(GaugeField field) {
+public record SliceIndex(int colours, Extents extents) {
+  public static SliceIndex of(GaugeField field) {
     return new SliceIndex(field.colours(), field.extents());
   }
 
-  int sites() {
+  public int sites() {
     return (int) extents.spatialVolume();
   }
 
   /** The doubles of one link. */
-  int linkLength() {
+  public int linkLength() {
     return 2 * colours * colours;
   }
 
-  int site(int x, int y, int z) {
+  public int site(int x, int y, int z) {
     return (x * extents.y() + y) * extents.z() + z;
   }
 
   /** The index of the first double of U_mu at a site. */
-  int link(int site, int mu) {
+  public int link(int site, int mu) {
     return (4 * site + mu) * linkLength();
   }
 
   /** The site one step (+1 or -1) along mu; along time it is the same site of another slice. */
-  int neighbour(int site, int mu, int step) {
+  public int neighbour(int site, int mu, int step) {
     if (mu == 0) {
       return site;
     }
@@ -35,12 +35,12 @@ record SliceIndex(int colours, Extents extents) {
     return site + (Math.floorMod(from + step, extents.along(mu)) - from) * stride(mu);
   }
 
-  int coordinate(int site, int k) {
+  public int coordinate(int site, int k) {
     return site / stride(k) % extents.along(k);
   }
 
   /** Names a link in a message. */
-  String describe(int t, int site, int mu) {
+  public String describe(int t, int site, int mu) {
     String space = coordinate(site, 1) + ", " + coordinate(site, 2) + ", " + coordinate(site, 3);
     return "the link along " + "txyz".charAt(mu) + " at (t, x, y, z) = (" + t + ", " + space + ")";
   }

@@ -3,18 +3,18 @@ package chainmail.io.field;
 import java.nio.DoubleBuffer;
 
 /** Walks a field in time. The last two slices asked for stay valid; a third replaces the older. */
-final class Slices {
+public final class Slices {
   private final GaugeField field;
   private final DoubleBuffer[] buffers = new DoubleBuffer[2];
   private final int[] held = {-1, -1};
   private int newer;
 
-  Slices(GaugeField field) {
+  public Slices(GaugeField field) {
     this.field = field;
   }
 
   /** Slice {@code t} modulo the extent, for reading only. */
-  DoubleBuffer at(int t) {
+  public DoubleBuffer at(int t) {
     int wrapped = Math.floorMod(t, field.extents().t());
     if (field instanceof MemoryField memory) {
       return memory.slice(wrapped);

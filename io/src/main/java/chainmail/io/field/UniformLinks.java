@@ -4,16 +4,16 @@ import java.nio.DoubleBuffer;
 import java.util.List;
 
 /** Links that are the same at every site of a slice, as those of the ends of time are. */
-final class UniformLinks {
+public final class UniformLinks {
   private UniformLinks() {}
 
   /** The fixed link of an SF end along k: diag exp(i phi_j / L_k). */
-  static double[] fixed(SliceIndex index, List<Double> phi, int k) {
+  public static double[] fixed(SliceIndex index, List<Double> phi, int k) {
     return new Matrices(index.colours())
         .phases(phi.stream().mapToDouble(angle -> angle / index.extents().along(k)).toArray());
   }
 
-  static boolean matches(
+  public static boolean matches(
       SliceIndex index, DoubleBuffer slice, int mu, double[] link, double tolerance) {
     double[] u = new double[link.length];
     for (int site = 0; site < index.sites(); site++) {
@@ -25,22 +25,22 @@ final class UniformLinks {
     return true;
   }
 
-  static boolean areUnit(SliceIndex index, DoubleBuffer slice, int mu) {
+  public static boolean areUnit(SliceIndex index, DoubleBuffer slice, int mu) {
     return matches(index, slice, mu, new Matrices(index.colours()).unit(), 0);
   }
 
   /** Whether every link of the slice is 1, as in the padding of HiRep's SF files. */
-  static boolean isPadding(SliceIndex index, DoubleBuffer slice) {
+  public static boolean isPadding(SliceIndex index, DoubleBuffer slice) {
     return List.of(0, 1, 2, 3).stream().allMatch(mu -> areUnit(index, slice, mu));
   }
 
-  static void set(SliceIndex index, DoubleBuffer slice, int mu, double[] link) {
+  public static void set(SliceIndex index, DoubleBuffer slice, int mu, double[] link) {
     for (int site = 0; site < index.sites(); site++) {
       slice.put(index.link(site, mu), link);
     }
   }
 
-  static void setFixed(SliceIndex index, DoubleBuffer slice, List<Double> phi) {
+  public static void setFixed(SliceIndex index, DoubleBuffer slice, List<Double> phi) {
     for (int k = 1; k < 4; k++) {
       set(index, slice, k, fixed(index, phi, k));
     }

@@ -2,9 +2,9 @@ package chainmail.io.store;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import chainmail.io.field.ByteSource;
 import chainmail.io.field.GaugeField;
 import chainmail.io.field.MemoryField;
+import chainmail.io.gaugefile.ByteSource;
 import chainmail.io.study.Theory;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -1,7 +1,7 @@
 package chainmail.io.store;
 
 import chainmail.io.BadInputException;
-import chainmail.io.field.ByteSource;
+import chainmail.io.gaugefile.ByteSource;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.OutputStream;

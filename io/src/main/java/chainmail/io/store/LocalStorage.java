@@ -2,7 +2,7 @@ package chainmail.io.store;
 
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
-import chainmail.io.field.ByteSource;
+import chainmail.io.gaugefile.ByteSource;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -1,6 +1,6 @@
 package chainmail.io.store;
 
-import chainmail.io.field.ByteSource;
+import chainmail.io.gaugefile.ByteSource;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;

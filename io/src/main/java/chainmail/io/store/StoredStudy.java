@@ -1,7 +1,7 @@
 package chainmail.io.store;
 
 import chainmail.io.BadInputException;
-import chainmail.io.study.Study;
+import chainmail.io.ensemble.Study;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

@@ -24,9 +24,8 @@ public record StudyFolder(Location location, Storage storage) {
     return new Journal<>(storage, "groups/" + group.path(), Segment.class);
   }
 
-  public Journal<Measured> measurements(Group group, int segment, int bundle) {
-    String folder =
-        String.format(Locale.ROOT, "measured/%s/%06d-%d", group.path(), segment, bundle);
+  public Journal<Measured> measurements(Group group, int segment, int range) {
+    String folder = String.format(Locale.ROOT, "measured/%s/%06d-%d", group.path(), segment, range);
     return new Journal<>(storage, folder, Measured.class);
   }
 

@@ -1,5 +1,7 @@
 package chainmail.io.study;
 
+import chainmail.io.config.Section;
+import chainmail.io.config.Spelling;
 import java.util.Collections;
 import java.util.List;
 

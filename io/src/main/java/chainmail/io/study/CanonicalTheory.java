@@ -1,5 +1,8 @@
 package chainmail.io.study;
 
+import chainmail.io.config.JsonObject;
+import chainmail.io.config.Numbers;
+import chainmail.io.config.Spelling;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.nio.charset.StandardCharsets;

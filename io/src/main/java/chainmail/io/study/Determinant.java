@@ -1,5 +1,6 @@
 package chainmail.io.study;
 
+import chainmail.io.config.Numbers;
 import chainmail.io.study.Monomial.Kind;
 import chainmail.io.study.Monomial.Offset;
 import java.util.ArrayList;

@@ -1,5 +1,6 @@
 package chainmail.io.study;
 
+import chainmail.io.config.Numbers;
 import java.io.Serializable;
 import java.math.BigDecimal;
 import java.math.MathContext;

@@ -1,5 +1,7 @@
 package chainmail.io.study;
 
+import chainmail.io.config.Limits;
+import chainmail.io.config.Section;
 import chainmail.io.study.Fermion.Action;
 
 /** Reads one entry of {@code theory.fermions}. */

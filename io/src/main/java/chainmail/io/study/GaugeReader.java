@@ -1,5 +1,8 @@
 package chainmail.io.study;
 
+import chainmail.io.config.Numbers;
+import chainmail.io.config.Section;
+import chainmail.io.config.Spelling;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;

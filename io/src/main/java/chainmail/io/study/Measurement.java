@@ -1,8 +1,10 @@
 package chainmail.io.study;
 
+import chainmail.io.config.Limits;
+import chainmail.io.config.Section;
 import java.io.Serializable;
-import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * One entry of a study's {@code measure} list.
@@ -20,7 +22,20 @@ public record Measurement(String name, String kind, int every, String parameters
    */
   public static Measurement parse(
       String text, Theory theory, List<? extends MeasurementKind> kinds) {
-    EnsembleReader reader = new EnsembleReader(List.copyOf(kinds), Path.of(""));
-    return Section.parse(text, keys -> reader.measurement(keys, theory));
+    return Section.parse(text, keys -> read(keys, theory, kinds));
+  }
+
+  /** Reads one entry of a study's {@code measure} list. */
+  public static Measurement read(
+      Section keys, Theory theory, List<? extends MeasurementKind> kinds) {
+    keys.require("kind");
+    String kindName = keys.keyword("kind", kinds.stream().map(MeasurementKind::name).toList(), "");
+    String name = keys.name(kindName);
+    int every = keys.count("every", 1, Limits.TRAJECTORIES, 1);
+    Optional<? extends MeasurementKind> kind =
+        kinds.stream().filter(candidate -> candidate.name().equals(kindName)).findFirst();
+    kind.ifPresentOrElse(known -> known.read(keys, theory), keys::skipRest);
+    keys.forget("kind", "name", "every");
+    return new Measurement(name, kindName, every, keys.json());
   }
 }

@@ -1,5 +1,7 @@
 package chainmail.io.study;
 
+import chainmail.io.config.Section;
+
 /** A kind of measurement, as far as a study file is concerned. */
 public interface MeasurementKind {
   /** The value of {@code kind}, such as {@code sf-coupling}. */

@@ -1,5 +1,10 @@
 package chainmail.io.study;
 
+import chainmail.io.config.JsonObject;
+import chainmail.io.config.Limits;
+import chainmail.io.config.Numbers;
+import chainmail.io.config.Section;
+import chainmail.io.config.Spelling;
 import chainmail.io.study.Monomial.Kind;
 import chainmail.io.study.Monomial.Offset;
 import chainmail.io.study.Monomial.Range;

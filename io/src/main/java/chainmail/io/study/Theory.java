@@ -1,5 +1,6 @@
 package chainmail.io.study;
 
+import chainmail.io.config.Section;
 import java.io.Serializable;
 import java.util.List;
 

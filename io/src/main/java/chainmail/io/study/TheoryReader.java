@@ -1,15 +1,18 @@
 package chainmail.io.study;
 
+import chainmail.io.config.Limits;
+import chainmail.io.config.Numbers;
+import chainmail.io.config.Section;
 import java.util.ArrayList;
 import java.util.List;
 
 /** Reads a {@code theory}. After a fault the result is a well-formed stand-in. */
-final class TheoryReader {
+public final class TheoryReader {
   static final List<String> AXES = List.of("t", "x", "y", "z");
 
   private TheoryReader() {}
 
-  static Theory read(Section keys) {
+  public static Theory read(Section keys) {
     int colours = colours(keys);
     Extents lattice = lattice(keys);
     Section boundaryKeys = boundaryKeys(keys);

@@ -1,5 +1,9 @@
 package chainmail.io.study;
 
+import chainmail.io.config.JsonObject;
+import chainmail.io.config.Numbers;
+import chainmail.io.config.Section;
+import chainmail.io.config.Spelling;
 import java.io.Serializable;
 import java.util.Collections;
 import java.util.List;
@@ -51,7 +55,7 @@ public record TheoryValues(
   }
 
   /** The values of a theory, with the spellings that only the section it was read from has. */
-  static TheoryValues of(Theory theory, Section stated) {
+  public static TheoryValues of(Theory theory, Section stated) {
     Collector values = new Collector(new TreeMap<>(), new TreeMap<>(), new TreeMap<>());
     values.integers.put("colours", theory.colours());
     values.gauge(theory, stated);
@@ -74,7 +78,7 @@ public record TheoryValues(
   }
 
   /** The spellings from which {@link #of} gives these values again. */
-  JsonObject spellings() {
+  public JsonObject spellings() {
     JsonObject json = new JsonObject();
     for (String path : List.of("gauge_action", "beta_convention", "boundary.eta", "boundary.nu")) {
       if (!text(path).isEmpty()) {

@@ -1,22 +1,25 @@
 package chainmail.io.study;
 
+import chainmail.io.config.JsonObject;
+import chainmail.io.config.Limits;
+import chainmail.io.config.Section;
 import chainmail.io.study.Update.Algorithm;
 import chainmail.io.study.Update.Integrator;
 import java.util.Collections;
 import java.util.List;
 
 /** Reads an {@code update}, and writes it back with every default spelt out. */
-final class UpdateReader {
+public final class UpdateReader {
   private static final int DEFAULT_STEPS = 10;
 
   private UpdateReader() {}
 
-  static Update read(Section keys, Theory theory) {
+  public static Update read(Section keys, Theory theory) {
     return read(keys, theory, DEFAULT_STEPS);
   }
 
   /** Only a study has pilot chains, so only there is {@code auto} the default. */
-  static Update readTuned(Section keys, Theory theory) {
+  public static Update readTuned(Section keys, Theory theory) {
     return read(keys, theory, keys.is("algorithm", "heatbath") ? DEFAULT_STEPS : Update.AUTO);
   }
 
@@ -38,7 +41,7 @@ final class UpdateReader {
         keys.count("overrelaxation", 0, Limits.STEPS, 4));
   }
 
-  static JsonObject json(Update update) {
+  public static JsonObject json(Update update) {
     SolverSettings solver = update.solver();
     JsonObject json =
         new JsonObject()

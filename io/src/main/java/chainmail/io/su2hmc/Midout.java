@@ -1,8 +1,8 @@
 package chainmail.io.su2hmc;
 
 import chainmail.io.BadInputException;
+import chainmail.io.ensemble.StudyReader;
 import chainmail.io.study.Extents;
-import chainmail.io.study.StudyReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.math.BigDecimal;

@@ -3,10 +3,16 @@ package chainmail.io.study;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import chainmail.io.config.BadStudyException;
+import chainmail.io.config.Fault;
+import chainmail.io.config.Section;
+import chainmail.io.ensemble.Ensemble;
+import chainmail.io.ensemble.Study;
+import chainmail.io.ensemble.StudyReader;
 import java.util.List;
 
 /** A reader with two small kinds of measurement, and a study that tests lay their lines over. */
-final class Studies {
+public final class Studies {
   static final String BASE =
       """
       theory { colours = 2, lattice = 8x4x4x4, beta = 2.0 }
@@ -18,11 +24,11 @@ final class Studies {
 
   private Studies() {}
 
-  static Study study(String lines) {
+  public static Study study(String lines) {
     return READER.parse(BASE + lines);
   }
 
-  static Ensemble ensemble(String lines) {
+  public static Ensemble ensemble(String lines) {
     return study(lines).ensembles().get(0);
   }
 
@@ -30,13 +36,13 @@ final class Studies {
     return Theory.parse("colours = 3, lattice = 8x4x4x4, beta = 6\n" + keys);
   }
 
-  static List<Fault> faults(Runnable reading) {
+  public static List<Fault> faults(Runnable reading) {
     BadStudyException refusal = catchThrowableOfType(BadStudyException.class, reading::run);
     assertThat(refusal).as("a refusal").isNotNull();
     return refusal.faults();
   }
 
-  static void assertOneFault(Runnable reading, String key, String reason) {
+  public static void assertOneFault(Runnable reading, String key, String reason) {
     List<Fault> faults = faults(reading);
     assertThat(faults).extracting(Fault::key).as("%s", faults).containsExactly(key);
     assertThat(faults.get(0).reason()).contains(reason);

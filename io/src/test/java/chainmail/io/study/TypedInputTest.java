@@ -5,6 +5,9 @@ import static chainmail.io.study.Studies.assertOneFault;
 import static chainmail.io.study.Studies.faults;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import chainmail.io.config.Limits;
+import chainmail.io.ensemble.Start;
+import chainmail.io.ensemble.Study;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;

@@ -1,0 +1,112 @@
+package chainmail.driver.analysis.stats;
+
+import java.io.Serializable;
+import java.util.Arrays;
+import java.util.stream.IntStream;
+
+/**
+ * Which field each sample belongs to: one chain after the other, each in the order of its
+ * trajectories. A field is a long that sorts by study, chain and trajectory.
+ */
+public final class Timeline implements Serializable {
+  private static final long serialVersionUID = 1L;
+  private static final int TRAJECTORY_BITS = 32;
+  private static final int CHAIN_BITS = 20;
+
+  private final long[] fields;
+  private final int[] starts;
+
+  /** The fields must be sorted. */
+  public Timeline(long[] fields) {
+    this.fields = fields;
+    starts =
+        IntStream.rangeClosed(0, fields.length)
+            .filter(
+                i -> i == 0 || i == fields.length || chainOf(fields[i]) != chainOf(fields[i - 1]))
+            .toArray();
+  }
+
+  /** Tells apart the chains of several studies. Imported fields are chain -1. */
+  public static int chainId(int study, int chain) {
+    return (study << CHAIN_BITS) + chain + 1;
+  }
+
+  public static int studyOf(int chainId) {
+    return chainId >>> CHAIN_BITS;
+  }
+
+  public static int numberOf(int chainId) {
+    return (chainId & ((1 << CHAIN_BITS) - 1)) - 1;
+  }
+
+  public static long field(int chainId, long trajectory) {
+    return ((long) chainId << TRAJECTORY_BITS) + trajectory;
+  }
+
+  private static int chainOf(long field) {
+    return (int) (field >>> TRAJECTORY_BITS);
+  }
+
+  public int size() {
+    return fields.length;
+  }
+
+  public int chains() {
+    return starts.length - 1;
+  }
+
+  /** Chain r has the samples start(r) to start(r + 1) - 1. */
+  public int start(int chain) {
+    return starts[chain];
+  }
+
+  public int length(int chain) {
+    return starts[chain + 1] - starts[chain];
+  }
+
+  public int[] starts() {
+    return starts.clone();
+  }
+
+  public int id(int chain) {
+    return chainOf(fields[starts[chain]]);
+  }
+
+  public long trajectory(int sample) {
+    return fields[sample] & ((1L << TRAJECTORY_BITS) - 1);
+  }
+
+  /** The mean number of trajectories from one sample to the next. */
+  public double spacing() {
+    double span = 0;
+    for (int r = 0; r < chains(); r++) {
+      span += (double) (trajectory(starts[r + 1] - 1) - trajectory(starts[r]));
+    }
+    return size() > chains() ? span / (size() - chains()) : 1;
+  }
+
+  /** A choice of samples. */
+  public interface Choice {
+    boolean takes(int chain, int sample);
+  }
+
+  /** The chosen samples, in order. */
+  public int[] select(Choice choice) {
+    int[] chosen = new int[size()];
+    int count = 0;
+    for (int r = 0; r < chains(); r++) {
+      for (int i = starts[r]; i < starts[r + 1]; i++) {
+        if (choice.takes(r, i)) {
+          chosen[count++] = i;
+        }
+      }
+    }
+    return Arrays.copyOf(chosen, count);
+  }
+
+  public Timeline at(int[] samples) {
+    long[] chosen = new long[samples.length];
+    Arrays.setAll(chosen, i -> fields[samples[i]]);
+    return new Timeline(chosen);
+  }
+}

@@ -1,0 +1,2 @@
+/** Draws the results of the analysis as one HTML file. */
+package chainmail.driver.report;

@@ -1,0 +1,84 @@
+package chainmail.driver.run;
+
+import static java.util.stream.Collectors.toSet;
+
+import chainmail.driver.plan.Plan;
+import chainmail.io.ensemble.Ensemble;
+import chainmail.io.ensemble.Study;
+import chainmail.io.store.Entry;
+import chainmail.io.store.Group;
+import chainmail.io.store.Journal;
+import chainmail.io.store.RunSettings;
+import chainmail.io.store.StoredStudy;
+import chainmail.io.store.StudyFolder;
+import chainmail.io.study.Extents;
+import chainmail.io.study.Fermion;
+import chainmail.io.study.Theory;
+import chainmail.io.table.RowSet;
+import chainmail.io.table.Tables;
+import chainmail.io.table.Tables.EnsembleRow;
+import chainmail.io.table.Tables.RunRow;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Commits a run's settings, with its row of {@code runs} and those of its new ensembles. */
+public final class Registration {
+  private Registration() {}
+
+  /** Returns nothing if another driver has committed since the plan was made. */
+  public static Optional<StoredStudy> commit(
+      StudyFolder folder, Plan plan, List<Group> groups, RunRequest request, Instant started)
+      throws IOException {
+    Study study = plan.study();
+    String id = StoredStudy.idOf(study);
+    String json = study.toJson();
+    Optional<Entry<RunSettings>> last = plan.stored().map(StoredStudy::run);
+    RowSet rows = new RowSet();
+    if (last.isEmpty()) {
+      Tables.ALL.forEach(rows::include);
+    }
+    rows.add(
+        Tables.RUNS,
+        new RunRow(id, Journal.next(last), started, request.command(), json, request.version()));
+    Set<String> known =
+        plan.stored().stream()
+            .flatMap(stored -> stored.study().allEnsembles().stream())
+            .map(Ensemble::id)
+            .collect(toSet());
+    study.ensembles().stream()
+        .filter(ensemble -> !known.contains(ensemble.id()))
+        .forEach(
+            ensemble -> rows.add(Tables.ENSEMBLES, row(id, study.seed().orElseThrow(), ensemble)));
+    return folder
+        .runs()
+        .commit(last, rows, new RunSettings(json, groups, plan.warmUps()))
+        .map(run -> new StoredStudy(folder, run, study));
+  }
+
+  private static EnsembleRow row(String study, long seed, Ensemble ensemble) {
+    Theory theory = ensemble.theory();
+    Extents lattice = theory.lattice();
+    Optional<Fermion> first = theory.fermions().stream().findFirst();
+    return new EnsembleRow(
+        study,
+        ensemble.id(),
+        theory.colours(),
+        lattice.t(),
+        lattice.x(),
+        lattice.y(),
+        lattice.z(),
+        theory.gauge().beta(),
+        theory.gauge().c1(),
+        ensemble.values().text("boundary.time"),
+        first.map(Fermion::mass).orElse(null),
+        first.filter(fermion -> !fermion.action().isStaggered()).map(Fermion::kappa).orElse(null),
+        first.map(Fermion::csw).orElse(null),
+        first.map(Fermion::mu).orElse(null),
+        first.map(Fermion::diquarkSource).orElse(null),
+        ensemble.theoryJson(),
+        seed);
+  }
+}

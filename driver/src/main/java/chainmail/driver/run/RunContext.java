@@ -1,0 +1,89 @@
+package chainmail.driver.run;
+
+import chainmail.driver.plan.Plan;
+import chainmail.driver.plan.RunSpec;
+import chainmail.driver.progress.Progress;
+import chainmail.driver.spark.Cluster;
+import chainmail.driver.spark.Signals;
+import chainmail.io.store.Journal;
+import chainmail.io.store.StoredStudy;
+import chainmail.io.store.StudyFolder;
+import java.io.IOException;
+import java.time.Instant;
+
+/** What {@code run} and {@code measure} both work with, from the first check to the last commit. */
+final class RunContext implements AutoCloseable {
+  private final RunRequest request;
+  private final Instant started = Instant.now();
+  private final StudyFolder folder;
+  private final Progress progress;
+  private final Signals signals;
+  private Cluster cluster;
+
+  @SuppressWarnings("SystemConsoleNull") // Console.isTerminal needs Java 22.
+  RunContext(RunRequest request) {
+    this.request = request;
+    folder = StudyFolder.at(request.out());
+    progress = new Progress(request.log(), Progress.Style.ofStandardError());
+    signals = new Signals(request.log());
+  }
+
+  RunRequest request() {
+    return request;
+  }
+
+  Instant started() {
+    return started;
+  }
+
+  StudyFolder folder() {
+    return folder;
+  }
+
+  Progress progress() {
+    return progress;
+  }
+
+  /** Spark starts on first use, so that bad input is refused before. */
+  Cluster cluster() {
+    if (cluster == null) {
+      cluster = new Cluster(request.spark(), request.device(), signals, progress);
+    }
+    return cluster;
+  }
+
+  Plan plan() throws IOException {
+    return Plan.of(request.study(), folder);
+  }
+
+  /** The job of the run that a plan would register. */
+  RunSpec spec(Plan plan) {
+    return new RunSpec(
+        request.out(),
+        StoredStudy.idOf(plan.study()),
+        plan.study().seed().orElseThrow(),
+        Journal.next(plan.stored().map(StoredStudy::run)),
+        plan.study().execution(),
+        started.plus(plan.study().execution().timeLimit()).toEpochMilli());
+  }
+
+  /** The checks that need executors. */
+  void checkCluster(Plan plan) throws IOException {
+    cluster().awaitExecutors(spec(plan));
+    Preflight.checkDevices(cluster(), spec(plan), plan, progress);
+    Preflight.checkFolder(cluster(), spec(plan), folder);
+  }
+
+  boolean signalled() {
+    return signals.received();
+  }
+
+  @Override
+  public void close() {
+    try (signals) {
+      if (cluster != null) {
+        cluster.close();
+      }
+    }
+  }
+}

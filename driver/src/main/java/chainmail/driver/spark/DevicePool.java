@@ -1,0 +1,73 @@
+package chainmail.driver.spark;
+
+import chainmail.executor.Devices;
+import chainmail.executor.device.Device;
+import chainmail.executor.device.DeviceLostException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.spark.TaskContext;
+import org.apache.spark.resource.ResourceInformation;
+
+/** An executor's devices. They stay open between tasks, with their compiled kernels. */
+final class DevicePool {
+  private static final Map<Address, Deque<Device>> IDLE = new HashMap<>();
+  private static volatile String lostBecause;
+
+  private DevicePool() {}
+
+  private record Address(Devices.Choice choice, int gpu) {}
+
+  /** A device that one task uses alone. */
+  static final class Lease {
+    private final Address address;
+    private final Device device;
+
+    private Lease(Address address, Device device) {
+      this.address = address;
+      this.device = device;
+    }
+
+    Device device() {
+      return device;
+    }
+
+    void giveBack() {
+      synchronized (IDLE) {
+        IDLE.computeIfAbsent(address, unused -> new ArrayDeque<>()).push(device);
+      }
+    }
+  }
+
+  /** The GPU that Spark assigned to this task, for which the host is never taken silently. */
+  static Lease lease(Devices.Choice choice) {
+    if (lostBecause != null) {
+      throw new DeviceLostException(lostBecause);
+    }
+    ResourceInformation gpu = TaskContext.get().resourcesJMap().get("gpu");
+    Address address =
+        gpu == null || choice == Devices.Choice.HOST
+            ? new Address(choice, 0)
+            : new Address(Devices.Choice.CUDA, Integer.parseInt(gpu.addresses()[0]));
+    Device idle;
+    synchronized (IDLE) {
+      idle = IDLE.getOrDefault(address, new ArrayDeque<>()).poll();
+    }
+    return new Lease(address, idle != null ? idle : Devices.open(address.choice(), address.gpu()));
+  }
+
+  /** After a sticky error no later task may use this process. */
+  static void poison(DeviceLostException cause) {
+    lostBecause = cause.getMessage();
+  }
+
+  static void closeIdle() {
+    synchronized (IDLE) {
+      if (lostBecause == null) {
+        IDLE.values().forEach(devices -> devices.forEach(Device::close));
+      }
+      IDLE.clear();
+    }
+  }
+}

@@ -1,0 +1,97 @@
+package chainmail.driver.spark;
+
+import chainmail.io.BadInputException;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.logging.log4j.Level;
+import org.apache.logging.log4j.core.appender.ConsoleAppender;
+import org.apache.logging.log4j.core.config.Configurator;
+import org.apache.logging.log4j.core.config.builder.api.ConfigurationBuilderFactory;
+import org.apache.spark.SparkConf;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.serializer.JavaSerializer;
+import org.apache.spark.sql.SparkSession;
+
+/**
+ * How to start Spark. The command line comes first, then spark-submit, then our defaults.
+ *
+ * @param verbose whether Spark's own log is shown
+ */
+public record SparkSettings(
+    Optional<String> master, Map<String, String> settings, boolean verbose) {
+  static final String TASK_GPUS = "spark.task.resource.gpu.amount";
+
+  /** Fields lie outside the heap and may take as much again; a container must have room. */
+  private static final String CONTAINER_OVERHEAD = "1.5";
+
+  /** A session for queries. Closing it stops Spark. */
+  public SparkSession session() {
+    Path warehouse = Path.of(System.getProperty("java.io.tmpdir"), "chainmail-warehouse");
+    SparkConf conf =
+        conf()
+            .set("spark.sql.catalogImplementation", "in-memory")
+            .set("spark.sql.datetime.java8API.enabled", "true")
+            .setIfMissing("spark.sql.session.timeZone", "UTC")
+            .setIfMissing("spark.sql.warehouse.dir", warehouse.toUri().toString());
+    if (isLocal(conf)) {
+      conf.setIfMissing("spark.sql.shuffle.partitions", "16");
+    }
+    return SparkSession.builder().config(conf).getOrCreate();
+  }
+
+  /** Spark without its SQL, which takes seconds to start. */
+  public JavaSparkContext context() {
+    return new JavaSparkContext(conf());
+  }
+
+  SparkConf conf() {
+    logToStandardError(verbose ? Level.INFO : Level.OFF);
+    SparkConf conf = new SparkConf();
+    settings.forEach(conf::set);
+    master.ifPresent(conf::setMaster);
+    conf.setIfMissing("spark.master", "local[*]")
+        .setIfMissing("spark.app.name", "chainmail")
+        .set("spark.serializer", JavaSerializer.class.getName()) // Kryo 4 cannot write records.
+        .set("spark.ui.showConsoleProgress", "false")
+        .setIfMissing("spark.log.level", verbose ? "INFO" : "OFF") // Spark 4 resets the log.
+        .setIfMissing("spark.task.maxFailures", "16");
+    if (!conf.get("spark.master").matches("local(-cluster)?(\\[.+])?|yarn|\\w+://.+")) {
+      throw new BadInputException(
+          "--master %s: expected local[N], spark://HOST:PORT, yarn or k8s://URL"
+              .formatted(conf.get("spark.master")));
+    }
+    if (!isLocal(conf)) {
+      conf.setIfMissing("spark.executorEnv.LC_ALL", "C.UTF-8") // For paths that are not ASCII.
+          .setIfMissing("spark.executor.memoryOverheadFactor", CONTAINER_OVERHEAD);
+      String jar = String.join(",", JavaSparkContext.jarOfClass(getClass()));
+      boolean submitted = conf.contains("spark.submit.deployMode");
+      return submitted ? conf : conf.setIfMissing("spark.jars", jar);
+    }
+    if (conf.contains(TASK_GPUS)) {
+      throw new BadInputException(
+          TASK_GPUS
+              + " needs a cluster: under a local master no task would ever start. Leave it out;"
+              + " Chainmail then takes the first GPU itself.");
+    }
+    return conf.setIfMissing("spark.ui.enabled", "false")
+        .setIfMissing("spark.driver.host", "127.0.0.1")
+        .setIfMissing("spark.driver.bindAddress", "127.0.0.1");
+  }
+
+  static boolean isLocal(SparkConf conf) {
+    return conf.get("spark.master").matches("local(\\[.*])?");
+  }
+
+  private static void logToStandardError(Level level) {
+    var log = ConfigurationBuilderFactory.newConfigurationBuilder();
+    log.add(
+        log.newAppender("stderr", "Console")
+            .addAttribute("target", ConsoleAppender.Target.SYSTEM_ERR)
+            .add(
+                log.newLayout("PatternLayout")
+                    .addAttribute("pattern", "%d{HH:mm:ss} %p %c{1}: %m%n")));
+    log.add(log.newRootLogger(level).add(log.newAppenderRef("stderr")));
+    Configurator.reconfigure(log.build());
+  }
+}

@@ -1,0 +1,2 @@
+/** Gives each task a device and a line to the driver, on any Spark master. */
+package chainmail.driver.spark;

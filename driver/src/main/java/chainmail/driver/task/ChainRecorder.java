@@ -1,0 +1,183 @@
+package chainmail.driver.task;
+
+import chainmail.driver.plan.Assignment;
+import chainmail.driver.plan.RunSpec;
+import chainmail.executor.Chain;
+import chainmail.executor.Outcome;
+import chainmail.executor.Reading;
+import chainmail.executor.Trajectory;
+import chainmail.io.ensemble.Ensemble;
+import chainmail.io.store.ChainState;
+import chainmail.io.store.ChainState.Failure;
+import chainmail.io.store.ChainState.Tally;
+import chainmail.io.study.Measurement;
+import chainmail.io.study.Update;
+import chainmail.io.table.Tables;
+import chainmail.io.table.Tables.FailureRow;
+import chainmail.io.table.Tables.TrajectoryRow;
+import chainmail.io.table.Tables.UpdateRow;
+import java.util.ArrayList;
+import java.util.List;
+
+/** One chain inside a task: turns what the device reports into its state and its group's rows. */
+final class ChainRecorder {
+  private final TaskResources resources;
+  private final GroupWriter group;
+  private final Assignment assignment;
+  private final int index;
+  private final Chain chain;
+  private ChainState state;
+
+  ChainRecorder(TaskResources resources, GroupWriter group, int index, ChainState state) {
+    this.resources = resources;
+    this.group = group;
+    this.index = index;
+    this.state = state;
+    assignment = group.assignment();
+    chain = resources.spec().chain(assignment.ensemble(), assignment.group().firstChain() + index);
+  }
+
+  GroupWriter group() {
+    return group;
+  }
+
+  int index() {
+    return index;
+  }
+
+  Chain chain() {
+    return chain;
+  }
+
+  ChainState state() {
+    return state;
+  }
+
+  boolean hasWork() {
+    return !group.isLost() && assignment.hasWork(index, state);
+  }
+
+  Update nextUpdate() {
+    return assignment.updateAt(state.trajectory() + 1);
+  }
+
+  /** During the warm-up a chain waits while its batch takes other steps than it needs. */
+  boolean movesUnder(Update update) {
+    return hasWork() && !state.failed() && nextUpdate().steps() == update.steps();
+  }
+
+  /** Takes up a failed chain again, if the run asks for that. Returns the measurements it owes. */
+  List<String> retry() {
+    if (!hasWork() || !state.failed()) {
+      return List.of();
+    }
+    List<String> owed = state.failure().unmeasured();
+    state = state.withFailure(null);
+    return owed;
+  }
+
+  /** Returns the measurements that are due on the new field. */
+  List<String> advanced(Trajectory result) {
+    Ensemble ensemble = assignment.ensemble();
+    long number = state.trajectory() + 1;
+    boolean thermalised = number > ensemble.thermalise();
+    if (!state.update().equals(group.updateDigest())) {
+      addUpdateRow(number);
+    }
+    group
+        .rows()
+        .add(
+            Tables.TRAJECTORIES,
+            new TrajectoryRow(
+                resources.spec().study(),
+                chain.ensemble(),
+                chain.number(),
+                number,
+                thermalised,
+                result.accepted(),
+                result.deltaH(),
+                result.plaquette(),
+                result.plaquetteSpatial(),
+                result.plaquetteTemporal(),
+                result.gaugeAction(),
+                result.polyakovRe(),
+                result.polyakovIm(),
+                result.solverIterations()));
+    Tally old = state.tally();
+    int accepted = result.accepted() ? 1 : 0;
+    int sample = thermalised ? 1 : 0;
+    Tally tally =
+        new Tally(
+            old.accepted() + accepted,
+            old.samples() + sample,
+            old.acceptedSamples() + (long) accepted * sample,
+            old.plaquetteSum() + sample * result.plaquette());
+    state = new ChainState(number, group.updateDigest(), tally, null);
+    return ensemble.measurements().stream()
+        .filter(measurement -> number % measurement.every() == 0)
+        .map(Measurement::name)
+        .toList();
+  }
+
+  boolean keepsField() {
+    int every = assignment.ensemble().saveEvery();
+    return every > 0 && state.trajectory() % every == 0;
+  }
+
+  void measured(String name, Outcome<List<Reading>> outcome) {
+    if (outcome instanceof Outcome.Failed<List<Reading>> failed) {
+      List<String> owed =
+          new ArrayList<>(state.failed() ? state.failure().unmeasured() : List.of());
+      owed.add(name);
+      stop(state.trajectory(), "measurement " + name + ": " + failed.cause(), owed);
+    } else {
+      MeasurementRows.add(
+          group.rows(),
+          resources.spec().study(),
+          chain,
+          state.trajectory(),
+          name,
+          outcome.orThrow());
+    }
+  }
+
+  /** The chain cannot do its next trajectory. */
+  void fail(String cause) {
+    stop(state.trajectory() + 1, cause, state.failed() ? state.failure().unmeasured() : List.of());
+  }
+
+  private void stop(long trajectory, String cause, List<String> unmeasured) {
+    RunSpec spec = resources.spec();
+    if (!state.failed() || state.failure().run() != spec.run()) {
+      group
+          .rows()
+          .add(
+              Tables.FAILURES,
+              new FailureRow(
+                  spec.study(), chain.ensemble(), chain.number(), trajectory, cause, spec.run()));
+      state = state.withFailure(new Failure(trajectory, cause, spec.run(), unmeasured));
+    } else {
+      Failure first = state.failure();
+      state = state.withFailure(new Failure(trajectory, first.cause(), spec.run(), unmeasured));
+    }
+  }
+
+  private void addUpdateRow(long firstTrajectory) {
+    Update update = assignment.ensemble().update();
+    List<Integer> warmUp = assignment.warmUp();
+    group
+        .rows()
+        .add(
+            Tables.UPDATES,
+            new UpdateRow(
+                resources.spec().study(),
+                chain.ensemble(),
+                chain.number(),
+                firstTrajectory,
+                resources.spec().run(),
+                update.steps(),
+                update.length(),
+                group.updateJson(),
+                firstTrajectory > warmUp.size() ? null : warmUp.toString()));
+  }
+}

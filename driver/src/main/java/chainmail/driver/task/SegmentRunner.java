@@ -1,0 +1,130 @@
+package chainmail.driver.task;
+
+import chainmail.driver.plan.Shares;
+import chainmail.executor.device.Profile;
+import chainmail.io.field.GaugeField;
+import chainmail.io.study.Update;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Groups of one shape that go through their segments together. Usually they are one batch, which
+ * stays on the device from segment to segment. A group too large for that takes turns in parts.
+ */
+final class SegmentRunner implements AutoCloseable {
+  /** A segment ends early with this many rows, so that memory stays flat. */
+  private static final int MOST_ROWS = 400_000;
+
+  private final TaskResources resources;
+  private final Choice choice;
+  private final Map<GroupWriter, List<LinkSource>> sources = new LinkedHashMap<>();
+  private final List<List<ChainRecorder>> parts;
+  private final List<GaugeField> links = new ArrayList<>();
+  private LoadedBatch batch;
+  private long started = System.nanoTime();
+  private long trajectories;
+
+  /** Which groups, with which steps, and at most how many chains at a time. */
+  record Choice(List<GroupWriter> groups, Update update, int capacity) {}
+
+  SegmentRunner(TaskResources resources, Choice choice, Starts starts) throws IOException {
+    this.resources = resources;
+    this.choice = choice;
+    for (GroupWriter group : choice.groups()) {
+      group.locate(starts).ifPresent(found -> sources.put(group, found));
+    }
+    parts =
+        Shares.split(
+            sources.keySet().stream().flatMap(group -> group.chains().stream()).toList(),
+            choice.capacity());
+  }
+
+  /** Whether it can go on as {@code next} without loading anything. */
+  boolean continuesAs(Choice next) {
+    return parts.size() == 1 && next.equals(choice);
+  }
+
+  int largestBatch() {
+    return parts.stream().mapToInt(List::size).max().orElse(0);
+  }
+
+  /**
+   * Moves the chains until their next commit is due.
+   *
+   * @param awaitCommits those of the whole task, so that one segment's links are in memory at most
+   */
+  void runSegment(Runnable awaitCommits) {
+    long interval =
+        sources.keySet().stream().mapToLong(GroupWriter::commitIntervalMillis).min().orElse(0);
+    for (int part = 0; part < parts.size(); part++) {
+      if (batch == null || parts.size() > 1) {
+        close();
+        batch = new LoadedBatch(resources, parts.get(part), choice.update());
+        batch.load(chain -> sources.get(chain.group()).get(chain.index()));
+      }
+      advance(
+          System.currentTimeMillis() + interval / parts.size(),
+          MOST_ROWS * (part + 1L) / parts.size());
+      awaitCommits.run();
+      links.addAll(batch.fields());
+    }
+  }
+
+  /** At least one trajectory, so that even the shortest time limit lets a study grow. */
+  private void advance(long until, long mostRows) {
+    batch.retryFailed();
+    int moved;
+    do {
+      resources.driver().checkCancelled();
+      moved = batch.advance();
+      trajectories += moved;
+      for (GroupWriter group : sources.keySet()) {
+        resources
+            .driver()
+            .progress(group.assignment().group(), group.assignment().done(group.states()));
+      }
+    } while (moved > 0
+        && System.currentTimeMillis() < until
+        && !resources.shouldEnd()
+        && sources.keySet().stream().mapToLong(group -> group.rows().size()).sum() < mostRows);
+  }
+
+  /** Hands the segment to the writers. */
+  void commit() {
+    List<Profile.Entry> phases = resources.device().profile().drain();
+    double seconds = TaskResources.secondsSince(started);
+    double compiling =
+        phases.stream()
+            .filter(p -> p.phase().equals("compile"))
+            .mapToDouble(Profile.Entry::seconds)
+            .sum();
+    var pace =
+        new SegmentDraft.Pace(
+            seconds, trajectories == 0 ? 0 : (seconds - compiling) / (double) trajectories);
+    int from = 0;
+    for (GroupWriter group : sources.keySet()) {
+      int to = from + group.chains().size();
+      group.commit(
+          choice.update(),
+          List.copyOf(links.subList(from, to)),
+          pace,
+          from == 0 ? phases : List.of());
+      from = to;
+    }
+    links.clear();
+    trajectories = 0;
+    started = System.nanoTime();
+  }
+
+  @Override
+  public void close() {
+    if (batch != null) {
+      LoadedBatch open = batch;
+      batch = null;
+      open.close();
+    }
+  }
+}

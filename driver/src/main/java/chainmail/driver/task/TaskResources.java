@@ -1,0 +1,74 @@
+package chainmail.driver.task;
+
+import chainmail.driver.plan.RunSpec;
+import chainmail.executor.ChainBatch;
+import chainmail.executor.device.Device;
+import chainmail.executor.device.Profile;
+import chainmail.io.ensemble.Ensemble;
+import chainmail.io.store.Checkpoint;
+import chainmail.io.store.StudyFolder;
+import chainmail.io.study.Measurement;
+import chainmail.io.study.Theory;
+import chainmail.io.study.Update;
+import chainmail.io.table.RowSet;
+import chainmail.io.table.Tables;
+import chainmail.io.table.Tables.ProfileRow;
+import java.util.List;
+
+/**
+ * What a task works with.
+ *
+ * @param deviceBytes the device memory that it may plan with
+ */
+public record TaskResources(
+    RunSpec spec,
+    StudyFolder folder,
+    Device device,
+    long deviceBytes,
+    HostMemory host,
+    DriverLink driver) {
+
+  boolean shouldEnd() {
+    return driver.wantsEnd() || spec.outOfTime();
+  }
+
+  /** The most chains in one batch: the fastest number, if there is memory for it. */
+  int capacity(Ensemble ensemble, Update update, List<Measurement> measurements) {
+    Theory theory = ensemble.theory();
+    long onDevice = deviceBytes / ChainBatch.deviceBytes(theory, update, measurements, 1);
+
+    int wanted = Math.min(spec.execution().maxBatch(), ChainBatch.preferredSize(device, theory));
+    return (int) Math.max(1, Math.min(wanted, Math.min(onDevice, hostCapacity(theory))));
+  }
+
+  /** How many fields it may hold at a time. */
+  public int hostCapacity(Theory theory) {
+    long fields = host.batchBytes() / Checkpoint.fieldBytes(theory);
+    return (int) Math.max(1, Math.min(ChainBatch.MOST_CHAINS, fields));
+  }
+
+  void addProfile(RowSet rows, List<Profile.Entry> phases) {
+    for (Profile.Entry phase : phases) {
+      rows.add(
+          Tables.PROFILE,
+          new ProfileRow(
+              spec.study(),
+              spec.run(),
+              phase.phase(),
+              phase.calls(),
+              phase.seconds(),
+              phase.bytes(),
+              phase.flops(),
+              device.name(),
+              driver.host()));
+    }
+  }
+
+  static Profile.Entry phase(String name, double seconds, double bytes) {
+    return new Profile.Entry(name, 1, seconds, bytes, 0);
+  }
+
+  static double secondsSince(long nanos) {
+    return (double) (System.nanoTime() - nanos) * 1e-9;
+  }
+}

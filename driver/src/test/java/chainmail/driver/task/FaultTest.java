@@ -1,0 +1,338 @@
+package chainmail.driver.task;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import chainmail.driver.TestStudy;
+import chainmail.driver.plan.Assignment;
+import chainmail.driver.plan.Plan;
+import chainmail.driver.plan.RunSpec;
+import chainmail.driver.run.Registration;
+import chainmail.driver.run.RunRequest;
+import chainmail.executor.ChainBatch;
+import chainmail.executor.Devices;
+import chainmail.executor.device.Device;
+import chainmail.executor.device.OutOfDeviceMemoryException;
+import chainmail.executor.measure.MeasurementKinds;
+import chainmail.io.ensemble.Ensemble;
+import chainmail.io.ensemble.Study;
+import chainmail.io.ensemble.StudyReader;
+import chainmail.io.store.Group;
+import chainmail.io.store.Io;
+import chainmail.io.store.Location;
+import chainmail.io.store.Storage;
+import chainmail.io.store.StudyFolder;
+import chainmail.io.table.Tables;
+import java.io.IOException;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** One task without Spark, on storage and devices that fail. Every trajectory is a segment. */
+class FaultTest {
+  private static final String TEXT =
+      TestStudy.GAUGE
+          + "thermalise = 0, trajectories = 5, save_every = 2, execution.checkpoint_interval = 0s\n";
+  private static final Set<String> CHANGES = Set.of("createFolders", "create", "move", "delete");
+
+  @TempDir static Path shared;
+  private static Device host;
+  private static TestStudy undisturbed;
+
+  @TempDir Path folder;
+
+  /** No handler of a real process runs after a kill. */
+  private static final class Killed extends Error {}
+
+  /** What stands between a task and the real thing. */
+  private interface Tamper {
+    Object call(Method method, Object[] arguments, Io.Call<Object> real) throws IOException;
+  }
+
+  /** The one group of a study, and what its tasks have said. */
+  private static final class Rig implements DriverLink {
+    final TestStudy study;
+    final List<String> notices = new ArrayList<>();
+    final Location location;
+    Device device = host;
+    Storage storage;
+    Runnable beforeEachTrajectory = () -> {};
+
+    Rig(Path folder, String name) {
+      study = TestStudy.in(folder, name, TEXT);
+      location = Location.of(study.folder());
+      storage = location.open();
+    }
+
+    Study read(String... settings) {
+      return new StudyReader(MeasurementKinds.ALL).read(study.file(), List.of(settings));
+    }
+
+    Rig run(String... settings) throws IOException {
+      StudyFolder folder = new StudyFolder(location, storage);
+      Plan plan = Plan.of(read(settings), folder);
+      Ensemble ensemble = plan.study().ensembles().get(0);
+      Group group = new Group(ensemble.id(), 0, ensemble.chains());
+      if (plan.stored().isPresent()) {
+        folder.runs().publish(plan.stored().get().run());
+      } else {
+        RunRequest request = new RunRequest(plan.study(), location, null, null, "", "", null);
+        Registration.commit(folder, plan, List.of(group), request, Instant.EPOCH).orElseThrow();
+      }
+      folder.sweep();
+      RunSpec spec =
+          new RunSpec(location, "tiny-7", 7, 1, plan.study().execution(), Long.MAX_VALUE);
+      TaskResources resources =
+          new TaskResources(
+              spec, folder, device, Long.MAX_VALUE, HostMemory.ofThisProcess(1, ""), this);
+      ChainTask.run(resources, List.of(new Assignment(group, ensemble, List.of(), 0)));
+      folder.flush(group);
+      return this;
+    }
+
+    @Override
+    public boolean wantsEnd() {
+      return false;
+    }
+
+    @Override
+    public void checkCancelled() {
+      beforeEachTrajectory.run();
+    }
+
+    @Override
+    public void progress(Group group, long trajectories) {}
+
+    @Override
+    public void notice(String text) {
+      notices.add(text);
+    }
+
+    @Override
+    public String host() {
+      return "here";
+    }
+  }
+
+  private static <T> T tampered(Class<T> type, T real, Tamper tamper) {
+    return type.cast(
+        Proxy.newProxyInstance(
+            type.getClassLoader(),
+            new Class<?>[] {type},
+            (proxy, method, arguments) ->
+                tamper.call(method, arguments, () -> invoke(real, method, arguments))));
+  }
+
+  private static Object invoke(Object real, Method method, Object[] arguments) throws IOException {
+    try {
+      return method.invoke(real, arguments);
+    } catch (InvocationTargetException e) {
+      if (e.getCause() instanceof IOException cause) {
+        throw cause;
+      }
+      throw (RuntimeException) e.getCause();
+    } catch (IllegalAccessException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  @BeforeAll
+  static void runUndisturbed() throws IOException {
+    host = Devices.open(Devices.Choice.HOST, 0);
+    undisturbed = new Rig(shared, "undisturbed").run("execution.checkpoint_interval=1h").study;
+  }
+
+  @AfterAll
+  static void closeDevice() {
+    host.close();
+  }
+
+  private void isWhole(Rig rig) throws IOException {
+    rig.study.hasTheRowsOf(undisturbed);
+    assertThat(rig.study.rows(Tables.UPDATES)).isEqualTo(undisturbed.rows(Tables.UPDATES));
+    assertThat(rig.study.files(".parquet"))
+        .allMatch(file -> file.getParent().getParent().endsWith("tables"));
+    assertThat(rig.study.files("_state.bin")).hasSize(2);
+    assertThat(rig.study.files(".ildg")).hasSize(6);
+  }
+
+  /** Kills after the first, the second, ... change to storage, until a run gets through. */
+  private void killAtEvery(int stride) throws IOException {
+    for (int step = 1; ; step += stride) {
+      Rig rig = new Rig(folder, "killed" + step);
+      AtomicInteger left = new AtomicInteger(step);
+      Storage real = rig.storage;
+      rig.storage =
+          tampered(
+              Storage.class,
+              real,
+              (method, arguments, call) -> {
+                if (left.get() <= 0) {
+                  throw new Killed();
+                }
+                Object result = call.call();
+                if (CHANGES.contains(method.getName()) && left.decrementAndGet() <= 0) {
+                  throw new Killed();
+                }
+                return result;
+              });
+      try {
+        isWhole(rig.run());
+        assertThat(step).isGreaterThan(60);
+        return;
+      } catch (Killed | CompletionException expected) {
+        assertThat(left.get()).isLessThanOrEqualTo(0);
+      }
+      rig.storage = real;
+      isWhole(rig.run());
+    }
+  }
+
+  @Test
+  void aKillAtSomeStepsOfTheCommitsLosesNothing() throws IOException {
+    killAtEvery(11);
+  }
+
+  @Test
+  @Tag("slow")
+  void aKillAtEachStepOfTheCommitsLosesNothing() throws IOException {
+    killAtEvery(1);
+  }
+
+  @Test
+  void aFullDiskFailsTheTaskAndLeavesNoDraft() throws IOException {
+    Rig rig = new Rig(folder, "full").run("trajectories=1");
+    Storage real = rig.storage;
+    rig.storage =
+        tampered(
+            Storage.class,
+            real,
+            (method, arguments, call) -> {
+              if (method.getName().equals("create")
+                  && arguments[0].toString().endsWith("n00000004.ildg")) {
+                throw new IOException("No space left on device");
+              }
+              return call.call();
+            });
+
+    assertThatThrownBy(rig::run).hasMessageContaining("No space left");
+    assertThat(rig.study.folder().resolve("staging")).isEmptyDirectory();
+    rig.storage = real;
+    isWhole(rig.run());
+  }
+
+  @Test
+  void aTaskThatIsOvertakenDropsItsState() throws IOException {
+    Rig slow = new Rig(folder, "twins").run("trajectories=1");
+    Rig twin = new Rig(folder, "twins");
+    try (Device second = Devices.open(Devices.Choice.HOST, 0)) {
+      twin.device = second;
+      slow.beforeEachTrajectory = () -> Io.get(() -> twin.run("trajectories=3"));
+      slow.run("update.steps=9");
+    }
+
+    assertThat(slow.study.rows(Tables.TRAJECTORIES)).hasSize(9);
+    isWhole(new Rig(folder, "twins").run());
+  }
+
+  @Test
+  void aBatchThatDoesNotFitIsSplit() throws IOException {
+    Rig rig = new Rig(folder, "tight");
+    Ensemble ensemble = rig.read().ensembles().get(0);
+    long room = ChainBatch.deviceBytes(ensemble.theory(), ensemble.update(), List.of(), 2);
+    Map<Object, Long> held = new HashMap<>();
+    rig.device =
+        tampered(
+            Device.class,
+            host,
+            (method, arguments, call) -> {
+              if (!method.getName().equals("allocate")) {
+                held.remove(method.getName().equals("free") ? arguments[0] : null);
+                return call.call();
+              }
+              long free = room - held.values().stream().mapToLong(Long::longValue).sum();
+              if ((Long) arguments[0] > free) {
+                throw new OutOfDeviceMemoryException((Long) arguments[0], free);
+              }
+              Object address = call.call();
+              held.put(address, (Long) arguments[0]);
+              return address;
+            });
+
+    isWhole(rig.run());
+    assertThat(rig.notices).singleElement().asString().contains("batches of 1");
+    assertThat(held).isEmpty();
+  }
+
+  /** A GPU reserves a kernel's stack at its first launch, long after the fields are allocated. */
+  @Test
+  void aBatchThatRunsOutOfMemoryWhileItRunsIsSplit() throws IOException {
+    Rig rig = new Rig(folder, "stack");
+    AtomicInteger downloads = new AtomicInteger();
+    rig.device =
+        tampered(
+            Device.class,
+            host,
+            (method, arguments, call) -> {
+              if (method.getName().equals("download") && downloads.incrementAndGet() == 12) {
+                throw new OutOfDeviceMemoryException("no room for a stack");
+              }
+              return call.call();
+            });
+
+    isWhole(rig.run());
+    assertThat(rig.notices).singleElement().asString().contains("Device memory ran out");
+  }
+
+  @Test
+  void aDamagedCheckpointIsReplayedFromTheOneBefore() throws IOException {
+    Rig rig = new Rig(folder, "damaged").run("trajectories=1");
+    Path first = rig.study.files("_state.bin").get(0);
+    Files.write(first, Arrays.copyOf(Files.readAllBytes(first), 1000));
+    rig.run("trajectories=3");
+    flipABit(rig.study.files("_state.bin").get(1));
+
+    isWhole(rig.run());
+    assertThat(rig.notices)
+        .hasSize(2)
+        .allMatch(text -> text.contains("_state.bin is damaged; replaying"));
+  }
+
+  @Test
+  void aGroupStopsIfItsLinksCannotBeRestored() throws IOException {
+    Rig twice = new Rig(folder, "twice").run("trajectories=2");
+    twice.study.files("_state.bin").forEach(FaultTest::flipABit);
+    assertThat(twice.run().study.rows(Tables.FAILURES))
+        .hasSize(3)
+        .allMatch(f -> f.cause().contains("so is the one before"));
+
+    Rig astray = new Rig(folder, "astray").run("trajectories=1");
+    flipABit(astray.study.files("_state.bin").get(0));
+    assertThat(astray.run("start=cold").study.rows(Tables.FAILURES))
+        .hasSize(3)
+        .allMatch(f -> f.cause().contains("other links"));
+    assertThat(astray.study.rows(Tables.TRAJECTORIES)).hasSize(3);
+  }
+
+  private static void flipABit(Path file) {
+    byte[] bytes = Io.get(() -> Files.readAllBytes(file));
+    bytes[bytes.length - 8] ^= 1;
+    Io.get(() -> Files.write(file, bytes));
+  }
+}

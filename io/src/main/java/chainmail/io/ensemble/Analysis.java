@@ -1,0 +1,60 @@
+package chainmail.io.ensemble;
+
+import chainmail.io.config.Faults;
+import chainmail.io.config.Hocon;
+import chainmail.io.config.JsonObject;
+import chainmail.io.config.Node;
+import chainmail.io.config.Section;
+import chainmail.io.study.Theory;
+import java.io.Serializable;
+import java.util.List;
+
+/**
+ * How an ensemble is analysed. It changes no stored row.
+ *
+ * @param skip the cut: trajectories 1..skip are left out. By default it is {@code thermalise}.
+ * @param flowReference the value of t^2 E that defines t0, and of its slope that defines w0
+ * @param plateau first and last time slice of fits and slice averages; empty to have them chosen
+ * @param ca the improvement coefficient c_A of the axial current in PCAC masses
+ */
+public record Analysis(int skip, double flowReference, List<Integer> plateau, double ca)
+    implements Serializable {
+
+  public Analysis {
+    plateau = List.copyOf(plateau);
+  }
+
+  /** These settings with one KEY=VALUE, such as analysis.skip=300, laid over them. */
+  Analysis with(String setting, Theory theory) {
+    Node stored = Node.at("analysis", Hocon.text(json().toString(), ""));
+    Section keys = new Section(stored.with(Hocon.setting(setting)), "", new Faults());
+    Analysis changed = read(keys.section("analysis"), theory, skip);
+    keys.check();
+    return changed;
+  }
+
+  /**
+   * The default reference grows like t^2 E at leading order, (N^2 - 1) / N, and is 0.3 for SU(3).
+   */
+  static Analysis read(Section keys, Theory theory, int thermalise) {
+    int n = theory.colours();
+    int lastSlice = theory.storedExtents().t() - 1;
+    List<Integer> plateau = keys.counts("plateau", 0, lastSlice, List.of());
+    if (!plateau.isEmpty() && (plateau.size() != 2 || plateau.get(0) > plateau.get(1))) {
+      keys.refuse("plateau", "expected [first, last] time slice");
+    }
+    return new Analysis(
+        keys.count("skip", 0, Integer.MAX_VALUE, thermalise),
+        keys.positive("flow_reference", 9.0 * (n * n - 1) / (80 * n)),
+        plateau,
+        keys.number("c_a", 0));
+  }
+
+  JsonObject json() {
+    return new JsonObject()
+        .put("skip", skip)
+        .put("flow_reference", flowReference)
+        .putList("plateau", plateau, String::valueOf)
+        .put("c_a", ca);
+  }
+}

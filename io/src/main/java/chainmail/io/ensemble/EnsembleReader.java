@@ -1,0 +1,107 @@
+package chainmail.io.ensemble;
+
+import chainmail.io.config.Limits;
+import chainmail.io.config.Node;
+import chainmail.io.config.Section;
+import chainmail.io.config.Spelling;
+import chainmail.io.study.Measurement;
+import chainmail.io.study.MeasurementKind;
+import chainmail.io.study.Theory;
+import chainmail.io.study.TheoryValues;
+import chainmail.io.study.UpdateReader;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Reads the settings that may differ from one ensemble to the next. */
+final class EnsembleReader {
+  static final List<String> KEYS =
+      List.of(
+          "chains",
+          "start",
+          "thermalise",
+          "trajectories",
+          "save_every",
+          "update",
+          "measure",
+          "analysis");
+
+  private final List<MeasurementKind> kinds;
+  private final Path folder;
+
+  /** Relative paths are resolved against {@code folder}. */
+  EnsembleReader(List<MeasurementKind> kinds, Path folder) {
+    this.kinds = kinds;
+    this.folder = folder;
+  }
+
+  Ensemble read(Section keys, Theory theory, TheoryValues values) {
+    int thermalise = keys.count("thermalise", 0, Limits.TRAJECTORIES, 0);
+    return new Ensemble(
+        theory.id(),
+        theory,
+        values,
+        keys.count("chains", 1, Limits.CHAINS_PER_ENSEMBLE, 1),
+        start(keys, theory),
+        thermalise,
+        keys.count("trajectories", 0, Limits.TRAJECTORIES),
+        keys.count("save_every", 0, Limits.TRAJECTORIES, 0),
+        UpdateReader.readTuned(keys.section("update"), theory),
+        keys.find("update").map(Node::show).orElse("{}"),
+        measurements(keys, theory),
+        List.of(),
+        Analysis.read(keys.section("analysis"), theory, thermalise));
+  }
+
+  Start start(Section study, Theory theory) {
+    if (!study.isObject("start")) {
+      String usual = theory.boundary().time().fixesUpperEnd() ? "cold" : "hot";
+      return switch (study.keyword("start", List.of("hot", "cold", "mixed"), usual)) {
+        case "hot" -> new Start.Hot();
+        case "cold" -> new Start.Cold();
+        default -> new Start.Mixed();
+      };
+    }
+    Section keys = study.section("start");
+    if (keys.has("file") == keys.has("study")) {
+      study.refuse("start", "needs either file or study");
+    }
+    return keys.has("file")
+        ? new Start.FromFile(path(keys, "file"))
+        : new Start.FromStudy(path(keys, "study"), Where.read(keys));
+  }
+
+  /** A path that was typed on the command line is relative to the working folder. */
+  private String path(Section keys, String key) {
+    String typed = keys.text(key, "");
+    if (typed.matches("(?s)[A-Za-z][A-Za-z0-9+.-]+:/.*")) {
+      return typed;
+    }
+    boolean fromCommandLine = keys.find(key).filter(n -> n.place().isCommandLine()).isPresent();
+    try {
+      return (fromCommandLine ? Path.of(typed) : folder.resolve(typed))
+          .toAbsolutePath()
+          .normalize()
+          .toString();
+    } catch (InvalidPathException e) {
+      keys.refuse(key, "is not a path: " + e.getReason());
+      return typed;
+    }
+  }
+
+  private List<Measurement> measurements(Section study, Theory theory) {
+    List<Measurement> measurements = new ArrayList<>();
+    Set<String> names = new HashSet<>();
+    for (Section keys : study.sections("measure", Limits.MEASUREMENTS)) {
+      Measurement measurement = Measurement.read(keys, theory, kinds);
+      if (!names.add(Spelling.normal(measurement.name())) && keys.isSound("kind")) {
+        keys.refuse("name", measurement.name() + " is used twice; give each measurement its own");
+      }
+      measurements.add(measurement);
+    }
+    return measurements;
+  }
+}

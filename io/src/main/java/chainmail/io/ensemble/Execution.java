@@ -1,0 +1,74 @@
+package chainmail.io.ensemble;
+
+import chainmail.io.config.JsonObject;
+import chainmail.io.config.Section;
+import java.io.Serializable;
+import java.time.Duration;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * How the work is carried out. It never changes a result.
+ *
+ * @param maxBatch the most chains in one batch; {@link Integer#MAX_VALUE} if there is no limit
+ * @param timeLimit {@link #NO_TIME_LIMIT} if there is none
+ */
+public record Execution(int maxBatch, Duration checkpointInterval, Duration timeLimit)
+    implements Serializable {
+
+  public static final Duration NO_TIME_LIMIT = Duration.ofDays(36_500);
+  public static final Execution DEFAULT =
+      new Execution(Integer.MAX_VALUE, Duration.ofMinutes(30), NO_TIME_LIMIT);
+
+  private static final Map<Character, Duration> UNITS =
+      Map.of(
+          's',
+          Duration.ofSeconds(1),
+          'm',
+          Duration.ofMinutes(1),
+          'h',
+          Duration.ofHours(1),
+          'd',
+          Duration.ofDays(1));
+  private static final Pattern DURATION =
+      Pattern.compile(
+          "([0-9]*\\.?[0-9]+) *(ms|s|m|h|d|(?:millisecond|sec|second|min|minute|hour|day)s?)");
+
+  static Execution read(Section keys) {
+    Execution execution =
+        new Execution(
+            keys.count("max_batch", 1, Integer.MAX_VALUE, DEFAULT.maxBatch),
+            duration(keys, "checkpoint_interval", DEFAULT.checkpointInterval),
+            duration(keys, "time_limit", NO_TIME_LIMIT));
+    if (execution.timeLimit.isZero()) {
+      keys.refuse("time_limit", "must be positive; leave it out for no limit");
+    }
+    return execution;
+  }
+
+  JsonObject json() {
+    return new JsonObject()
+        .put("max_batch", maxBatch)
+        .put("checkpoint_interval", checkpointInterval.toMillis() + "ms")
+        .put("time_limit", timeLimit.toMillis() + "ms");
+  }
+
+  private static Duration duration(Section keys, String key, Duration fallback) {
+    if (!keys.has(key)) {
+      return fallback;
+    }
+    String typed = keys.text(key, "").strip().toLowerCase(Locale.ROOT);
+    Matcher parts = DURATION.matcher(typed.equals("0") ? "0s" : typed);
+    if (!parts.matches()) {
+      keys.refuse(
+          key, "expected a time with its unit, such as 90s, 10m, 23h or 2d, found " + typed);
+      return fallback;
+    }
+    String word = parts.group(2);
+    Duration unit = word.matches("ms|milli.*") ? Duration.ofMillis(1) : UNITS.get(word.charAt(0));
+    double millis = Math.ceil(Double.parseDouble(parts.group(1)) * (double) unit.toMillis());
+    return Duration.ofMillis(Math.min((long) millis, NO_TIME_LIMIT.toMillis()));
+  }
+}

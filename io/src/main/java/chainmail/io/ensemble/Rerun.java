@@ -1,0 +1,138 @@
+package chainmail.io.ensemble;
+
+import chainmail.io.config.Faults;
+import chainmail.io.config.Node;
+import chainmail.io.study.Measurement;
+import chainmail.io.study.Update;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
+
+/** The rules for running a study again on the folder of an earlier run. */
+public final class Rerun {
+  private static final Node.Place NOWHERE = new Node.Place("", 0);
+
+  private final Faults faults = new Faults();
+
+  private Rerun() {}
+
+  /**
+   * The study to run and to store. It keeps the stored name and seed, the defaults and tuned steps
+   * of every update that is stated as before, and whatever the file no longer lists.
+   *
+   * @param reached for an ensemble's id, the highest trajectory that any of its chains has
+   *     committed
+   * @throws BadStudyException if the request contradicts what is stored
+   */
+  public static Study merge(Study stored, Study requested, ToLongFunction<String> reached) {
+    return new Rerun().mergeStudy(stored, requested, reached);
+  }
+
+  private Study mergeStudy(Study stored, Study requested, ToLongFunction<String> reached) {
+    Long seed = stored.seed().isPresent() ? stored.seedOrNull() : requested.seedOrNull();
+    if (requested.seed().isPresent() && !requested.seedOrNull().equals(seed)) {
+      refuse(
+          "seed",
+          "is %s, but the stored study has %s; use another --out for a new seed"
+              .formatted(requested.seedOrNull(), seed));
+    }
+    Map<String, Ensemble> unlisted = new LinkedHashMap<>();
+    stored.allEnsembles().forEach(ensemble -> unlisted.put(ensemble.id(), ensemble));
+    UnscannedValues unscanned = new UnscannedValues(stored.allEnsembles(), requested.scanned());
+    List<Ensemble> ensembles = new ArrayList<>();
+    for (Ensemble now : requested.ensembles()) {
+      Ensemble before = unlisted.remove(now.id());
+      if (before != null) {
+        ensembles.add(mergeEnsemble(before, now, reached.applyAsLong(now.id())));
+      } else {
+        if (faults.raised() == 0) {
+          unscanned.check(now.values(), this::refuse);
+        }
+        ensembles.add(now);
+      }
+    }
+    faults.throwIfAny();
+    return new Study(
+        stored.name(),
+        seed,
+        requested.scanned(),
+        ensembles,
+        List.copyOf(unlisted.values()),
+        requested.execution());
+  }
+
+  private Ensemble mergeEnsemble(Ensemble before, Ensemble now, long reached) {
+    if (now.thermalise() != before.thermalise() && reached > 0) {
+      checkThermalise(before, now, reached);
+    }
+    return new Ensemble(
+        before.id(),
+        before.theory(),
+        before.values(),
+        now.chains(),
+        now.start(),
+        now.thermalise(),
+        now.trajectories(),
+        now.saveEvery(),
+        mergeUpdate(before, now),
+        now.statedUpdate(),
+        now.measurements(),
+        droppedMeasurements(before, now),
+        now.analysis());
+  }
+
+  /** Stored rows are marked by the old value, so the new one must mark them alike. */
+  private void checkThermalise(Ensemble before, Ensemble now, long reached) {
+    if (reached >= before.thermalise()) {
+      refuse(
+          "thermalise",
+          "is fixed at %s, which %s has reached; analysis.skip = %s moves the cut"
+              .formatted(before.thermalise(), before.id(), now.thermalise()));
+    } else if (reached > now.thermalise()) {
+      refuse(
+          "thermalise",
+          "cannot go below %s, which %s has reached; analysis.skip = %s moves the cut"
+              .formatted(reached, before.id(), now.thermalise()));
+    }
+  }
+
+  /** Tuned steps outlast a change of the solver, on which the acceptance does not depend. */
+  private static Update mergeUpdate(Ensemble before, Ensemble now) {
+    Update old = before.update();
+    if (before.statedUpdate().equals(now.statedUpdate())) {
+      return old;
+    }
+    Update update = now.update();
+    boolean tuned = !before.statedUpdate().matches("(?s).*\\bsteps = [0-9].*");
+    boolean sameDynamics = update.withSteps(old.steps()).withSolver(old.solver()).equals(old);
+    return update.steps() == Update.AUTO && tuned && sameDynamics
+        ? update.withSteps(old.steps())
+        : update;
+  }
+
+  private List<Measurement> droppedMeasurements(Ensemble before, Ensemble now) {
+    Map<String, Measurement> used = new LinkedHashMap<>();
+    Stream.concat(before.measurements().stream(), before.droppedMeasurements().stream())
+        .forEach(measurement -> used.put(measurement.name(), measurement));
+    for (Measurement measurement : now.measurements()) {
+      Measurement old = used.remove(measurement.name());
+      if (old != null
+          && !(old.kind().equals(measurement.kind())
+              && old.parameters().equals(measurement.parameters()))) {
+        refuse(
+            "measure." + old.name(),
+            "the name is in use for %s with %s; give %s with %s another name"
+                .formatted(
+                    old.kind(), old.parameters(), measurement.kind(), measurement.parameters()));
+      }
+    }
+    return List.copyOf(used.values());
+  }
+
+  private void refuse(String key, String reason) {
+    faults.add(NOWHERE, key, reason);
+  }
+}

@@ -1,0 +1,62 @@
+package chainmail.io.ensemble;
+
+import chainmail.io.BadInputException;
+import chainmail.io.study.Theory;
+import java.io.Serializable;
+import java.util.List;
+
+/** The field that a chain begins with. Paths are absolute, or URIs with a scheme. */
+public sealed interface Start extends Serializable {
+  /** Unit links; with an SF end, the classical field. */
+  record Cold() implements Start {}
+
+  /** Random links. */
+  record Hot() implements Start {}
+
+  /** Odd chains hot, even chains cold. */
+  record Mixed() implements Start {}
+
+  /** The same gauge file for every chain. */
+  record FromFile(String path) implements Start {}
+
+  /** Chain c takes the last field of chain c mod n of an ensemble of another study. */
+  record FromStudy(String directory, Where where) implements Start {
+    /**
+     * The parent of an ensemble: the only one that {@code where} matches or, among several, the one
+     * with the same theory.
+     *
+     * @throws BadInputException if there is no such ensemble, or its fields have another shape
+     */
+    public Ensemble parentOf(Ensemble child, Study parents) {
+      List<Ensemble> matching =
+          parents.allEnsembles().stream().filter(e -> where.matches(e.values())).toList();
+      List<Ensemble> chosen =
+          matching.size() == 1
+              ? matching
+              : matching.stream().filter(e -> e.id().equals(child.id())).toList();
+      if (chosen.isEmpty()) {
+        throw new BadInputException(
+            "start.where: must choose one ensemble of %s as the parent of %s, but matches %s"
+                .formatted(directory, child.id(), matching.size()));
+      }
+      Theory theirs = chosen.get(0).theory();
+      Theory ours = child.theory();
+      if (theirs.colours() != ours.colours()
+          || !theirs.lattice().equals(ours.lattice())
+          || theirs.boundary().time() != ours.boundary().time()) {
+        throw new BadInputException(
+            "start.study: %s cannot start from %s, which has another group, lattice or boundary"
+                .formatted(child.id(), chosen.get(0).id()));
+      }
+      return chosen.get(0);
+    }
+  }
+
+  /** The start of one chain, which is never {@link Mixed}. */
+  default Start ofChain(int chain) {
+    if (this instanceof Mixed) {
+      return chain % 2 == 1 ? new Hot() : new Cold();
+    }
+    return this;
+  }
+}

@@ -1,0 +1,75 @@
+package chainmail.io.ensemble;
+
+import java.io.Serializable;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/**
+ * What a study file asks for.
+ *
+ * @param seedOrNull null until one is stated or drawn; see {@link #seed}
+ * @param scanned the paths inside {@code theory} that {@code scan} and {@code points} set
+ * @param ensembles those to be run, in the order of the scan
+ * @param dropped those of earlier runs that the file no longer lists. Their rows stay.
+ */
+public record Study(
+    String name,
+    Long seedOrNull,
+    List<String> scanned,
+    List<Ensemble> ensembles,
+    List<Ensemble> dropped,
+    Execution execution)
+    implements Serializable {
+
+  public Study {
+    scanned = List.copyOf(scanned);
+    ensembles = List.copyOf(ensembles);
+    dropped = List.copyOf(dropped);
+  }
+
+  /** Reads what {@link #toJson} wrote, in this release or an earlier one. */
+  public static Study fromJson(String json) {
+    return StudyJson.read(json);
+  }
+
+  /** The resolved study, with a format version. */
+  public String toJson() {
+    return StudyJson.write(this);
+  }
+
+  public OptionalLong seed() {
+    return seedOrNull == null ? OptionalLong.empty() : OptionalLong.of(seedOrNull);
+  }
+
+  /** Every ensemble that may have rows. */
+  public List<Ensemble> allEnsembles() {
+    return Stream.concat(ensembles.stream(), dropped.stream()).toList();
+  }
+
+  /** The name as one harmless path segment, for the default output folder. */
+  public String folderName() {
+    return name.replaceAll("[^\\p{L}\\p{M}\\p{N} _+=.()-]|^\\.", "_");
+  }
+
+  public Study withSeed(long seed) {
+    return new Study(name, seed, scanned, ensembles, dropped, execution);
+  }
+
+  /** With one KEY=VALUE, such as analysis.skip=300, laid over the analysis of every ensemble. */
+  public Study withAnalysis(String setting) {
+    UnaryOperator<Ensemble> change = e -> e.withAnalysis(e.analysis().with(setting, e.theory()));
+    return new Study(
+        name,
+        seedOrNull,
+        scanned,
+        ensembles.stream().map(change).toList(),
+        dropped.stream().map(change).toList(),
+        execution);
+  }
+
+  public Study withEnsembles(List<Ensemble> newEnsembles) {
+    return new Study(name, seedOrNull, scanned, newEnsembles, dropped, execution);
+  }
+}

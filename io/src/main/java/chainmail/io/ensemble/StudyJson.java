@@ -1,0 +1,127 @@
+package chainmail.io.ensemble;
+
+import chainmail.io.BadInputException;
+import chainmail.io.config.Faults;
+import chainmail.io.config.Hocon;
+import chainmail.io.config.JsonObject;
+import chainmail.io.config.Node;
+import chainmail.io.config.Section;
+import chainmail.io.study.Measurement;
+import chainmail.io.study.Theory;
+import chainmail.io.study.TheoryReader;
+import chainmail.io.study.TheoryValues;
+import chainmail.io.study.UpdateReader;
+import java.nio.file.Path;
+import java.util.List;
+
+/** A study as JSON, with everything resolved. Every later release must read every version. */
+final class StudyJson {
+  private static final int FORMAT_VERSION = 1;
+
+  private StudyJson() {}
+
+  static String write(Study study) {
+    JsonObject json =
+        new JsonObject()
+            .put("format_version", FORMAT_VERSION)
+            .put("name", study.name())
+            .putTexts("scanned", study.scanned())
+            .putObjects("ensembles", study.ensembles().stream().map(StudyJson::json).toList())
+            .putObjects("dropped", study.dropped().stream().map(StudyJson::json).toList())
+            .put("execution", study.execution().json());
+    study.seed().ifPresent(seed -> json.put("seed", seed));
+    return json.toString();
+  }
+
+  static Study read(String json) {
+    Section keys = new Section(Hocon.text(json, "the stored study"), "", new Faults());
+    int version = keys.count("format_version", 1, Integer.MAX_VALUE);
+    if (version > FORMAT_VERSION) {
+      throw new BadInputException(
+          "the stored study has format version %s, and this release reads up to version %s; use a newer Chainmail"
+              .formatted(version, FORMAT_VERSION));
+    }
+    Study study =
+        new Study(
+            keys.text("name", ""),
+            keys.has("seed")
+                ? Long.valueOf(keys.whole("seed", Long.MIN_VALUE, Long.MAX_VALUE, 0))
+                : null,
+            keys.items("scanned").stream().map(Node::show).toList(),
+            keys.sections("ensembles").stream().map(StudyJson::ensemble).toList(),
+            keys.sections("dropped").stream().map(StudyJson::ensemble).toList(),
+            Execution.read(keys.section("execution")));
+    keys.check();
+    return study;
+  }
+
+  private static JsonObject json(Ensemble ensemble) {
+    JsonObject json =
+        new JsonObject()
+            .put("ensemble", ensemble.id())
+            .putJson("theory", ensemble.theoryJson())
+            .put("spellings", ensemble.values().spellings())
+            .put("chains", ensemble.chains())
+            .put("thermalise", ensemble.thermalise())
+            .put("trajectories", ensemble.trajectories())
+            .put("save_every", ensemble.saveEvery())
+            .put("update", UpdateReader.json(ensemble.update()))
+            .put("stated_update", ensemble.statedUpdate())
+            .putObjects("measure", json(ensemble.measurements()))
+            .putObjects("dropped_measure", json(ensemble.droppedMeasurements()))
+            .put("analysis", ensemble.analysis().json());
+    Start start = ensemble.start();
+    if (start instanceof Start.FromFile file) {
+      return json.put("start", new JsonObject().put("file", file.path()));
+    }
+    if (start instanceof Start.FromStudy parent) {
+      return json.put(
+          "start",
+          new JsonObject().put("study", parent.directory()).put("where", parent.where().json()));
+    }
+    return json.put(
+        "start",
+        start instanceof Start.Hot ? "hot" : start instanceof Start.Cold ? "cold" : "mixed");
+  }
+
+  private static List<JsonObject> json(List<Measurement> measurements) {
+    return measurements.stream()
+        .map(
+            measurement ->
+                new JsonObject()
+                    .put("name", measurement.name())
+                    .put("kind", measurement.kind())
+                    .put("every", measurement.every())
+                    .put("parameters", measurement.parameters()))
+        .toList();
+  }
+
+  private static Ensemble ensemble(Section keys) {
+    Theory theory = TheoryReader.read(keys.section("theory"));
+    int thermalise = keys.count("thermalise", 0, Integer.MAX_VALUE);
+    Section spellings = keys.section("spellings");
+    spellings.skipRest();
+    return new Ensemble(
+        keys.text("ensemble", ""),
+        theory,
+        TheoryValues.of(theory, spellings),
+        keys.count("chains", 1, Integer.MAX_VALUE),
+        new EnsembleReader(List.of(), Path.of("")).start(keys, theory),
+        thermalise,
+        keys.count("trajectories", 0, Integer.MAX_VALUE),
+        keys.count("save_every", 0, Integer.MAX_VALUE),
+        UpdateReader.read(keys.section("update"), theory),
+        keys.text("stated_update", ""),
+        keys.sections("measure").stream().map(StudyJson::measurement).toList(),
+        keys.sections("dropped_measure").stream().map(StudyJson::measurement).toList(),
+        Analysis.read(keys.section("analysis"), theory, thermalise));
+  }
+
+  private static Measurement measurement(Section keys) {
+    return new Measurement(
+        keys.text("name", ""),
+        keys.text("kind", ""),
+        keys.count("every", 1, Integer.MAX_VALUE),
+        keys.text("parameters", ""));
+  }
+}

@@ -1,0 +1,116 @@
+package chainmail.io.ensemble;
+
+import chainmail.io.config.Faults;
+import chainmail.io.config.Hocon;
+import chainmail.io.config.Limits;
+import chainmail.io.config.Node;
+import chainmail.io.config.Section;
+import chainmail.io.study.MeasurementKind;
+import chainmail.io.study.Theory;
+import chainmail.io.study.TheoryReader;
+import chainmail.io.study.TheoryValues;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Reads and checks study files. docs/study-file.md describes them. */
+public final class StudyReader {
+  private final List<MeasurementKind> kinds;
+
+  /** A reader that knows these kinds of measurement. */
+  public StudyReader(List<? extends MeasurementKind> kinds) {
+    this.kinds = List.copyOf(kinds);
+  }
+
+  /**
+   * Reads a file.
+   *
+   * @param settings KEY=VALUE pairs that are laid over it, in order
+   * @throws BadStudyException with every fault
+   */
+  public Study read(Path file, List<String> settings) {
+    Node root = Hocon.file(file);
+    String stem = file.getFileName().toString().replaceFirst("(?<=.)\\.[^.]*$", "");
+    return read(
+        root, settings.stream().map(Hocon::setting).toList(), stem, file.resolveSibling(""));
+  }
+
+  /** Reads text as if it were the file study.conf of the working folder. */
+  public Study parse(String text) {
+    return read(Hocon.text(text, "study.conf"), List.of(), "study", Path.of(""));
+  }
+
+  private Study read(Node file, List<Node> settings, String stem, Path folder) {
+    Faults faults = new Faults();
+    Section keys = new Section(settings.stream().reduce(file, Node::with), "", faults);
+    String name = keys.name(stem);
+    Long seed =
+        keys.has("seed")
+            ? Long.valueOf(keys.whole("seed", Long.MIN_VALUE, Long.MAX_VALUE, 0))
+            : null;
+    Scan scan = new Scan(keys, faults);
+    settings.forEach(setting -> refuseIfScanned(setting, scan, faults));
+    List<Ensemble> ensembles = ensembles(keys, scan, new EnsembleReader(kinds, folder), faults);
+    Execution execution = Execution.read(keys.section("execution"));
+    long chains = ensembles.stream().mapToLong(Ensemble::chains).sum();
+    if (chains > Limits.CHAINS) {
+      keys.refuse("chains", "gives " + chains + " in all, beyond the limit of " + Limits.CHAINS);
+    }
+    for (String key : List.of("colours", "lattice", "beta", "boundary", "fermions")) {
+      if (keys.keys().contains(key)) {
+        keys.refuse(key, "unknown key; did you mean theory." + key + "?");
+      }
+    }
+    keys.find("let"); // free values for ${let.name}, which the parser has already substituted
+    keys.check();
+    return new Study(name, seed, scan.paths(), ensembles, List.of(), execution);
+  }
+
+  private static List<Ensemble> ensembles(
+      Section study, Scan scan, EnsembleReader reader, Faults faults) {
+    Overrides overrides = new Overrides(study);
+    if (!study.has("theory") && !study.has("points")) {
+      study.require("theory");
+    }
+    Node base = study.find("theory").orElse(new Node.Fields(Map.of(), study.place()));
+    List<Ensemble> ensembles = new ArrayList<>();
+    Set<String> ids = new HashSet<>();
+    boolean allSound = faults.raised() == 0;
+    for (Node point : scan.theories(base)) {
+      int before = faults.raised();
+      Section keys = new Section(point, "theory", faults);
+      Theory theory = TheoryReader.read(keys);
+      keys.refuseUnknownKeys();
+      boolean sound = faults.raised() == before;
+      TheoryValues values = TheoryValues.of(theory, keys);
+      Section settings = new Section(overrides.settingsOf(values), "", faults);
+      Ensemble ensemble = reader.read(settings, theory, values);
+      settings.refuseUnknownKeys();
+      if (sound && !ids.add(ensemble.id())) {
+        study.refuse(
+            study.has("scan") ? "scan" : "points",
+            "gives the ensemble " + ensemble.id() + " twice");
+      }
+      allSound &= sound;
+      ensembles.add(ensemble);
+    }
+    if (allSound && !ensembles.isEmpty()) {
+      overrides.refuseUnmatched(ensembles.stream().map(Ensemble::values).toList());
+    }
+    return ensembles;
+  }
+
+  /** The scan would silently replace such a setting. */
+  private static void refuseIfScanned(Node setting, Scan scan, Faults faults) {
+    for (String path : Scan.leaves("", setting).toList()) {
+      for (String axis : scan.axes()) {
+        if ((path + ".").startsWith("theory." + axis + ".")) {
+          faults.add(setting.place(), path, "is scanned; set scan." + axis + " instead");
+        }
+      }
+    }
+  }
+}

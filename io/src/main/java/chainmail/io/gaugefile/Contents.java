@@ -1,0 +1,24 @@
+package chainmail.io.gaugefile;
+
+import chainmail.io.field.GaugeField;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.function.Supplier;
+
+/** What a format's reader finds in a file: a view of the links, and the header's claims. */
+record Contents(
+    FieldFormat format,
+    GaugeField links,
+    Optional<Checksum> checksum,
+    OptionalDouble plaquette,
+    OptionalDouble linkTrace,
+    Optional<FieldOrigin> origin) {
+
+  /** The value in the file, and the pass over the payload that should reproduce it. */
+  record Checksum(String stated, Supplier<String> computed) {}
+
+  static Contents withoutChecksum(FieldFormat format, GaugeField links, OptionalDouble plaquette) {
+    return new Contents(
+        format, links, Optional.empty(), plaquette, OptionalDouble.empty(), Optional.empty());
+  }
+}

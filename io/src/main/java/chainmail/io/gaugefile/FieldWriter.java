@@ -1,0 +1,151 @@
+package chainmail.io.gaugefile;
+
+import chainmail.io.BadInputException;
+import chainmail.io.field.FieldView;
+import chainmail.io.field.GaugeField;
+import chainmail.io.field.Matrices;
+import chainmail.io.field.Plaquettes;
+import chainmail.io.field.SliceIndex;
+import chainmail.io.field.UniformLinks;
+import chainmail.io.study.Boundary;
+import chainmail.io.study.Extents;
+import chainmail.io.study.Theory;
+import chainmail.io.study.TimeBoundary;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.Optional;
+
+/**
+ * Writes fields for other codes, a slice at a time. Links keep their values, up to the rounding of
+ * a 32-bit format.
+ *
+ * @param bits of a stored number, 32 or 64
+ */
+public record FieldWriter(FieldFormat format, int bits) {
+  public FieldWriter {
+    boolean either = format == FieldFormat.ILDG || format == FieldFormat.NERSC;
+    if (bits != usualBits(format) && !(either && bits == Float.SIZE)) {
+      String allowed = either ? "32 or 64" : String.valueOf(usualBits(format));
+      throw new BadInputException(
+          format.label() + " files have a precision of " + allowed + " bits, not " + bits);
+    }
+  }
+
+  /** In the highest precision of the format. */
+  public FieldWriter(FieldFormat format) {
+    this(format, usualBits(format));
+  }
+
+  /** Verifies a file and writes its links as they are stored, whatever their boundary. */
+  public FieldFile.Summary convert(FieldFile file, OutputStream out) throws IOException {
+    requireShape(file.links().colours(), file.links().extents(), file.name());
+    FieldFile.Summary summary = file.verify();
+    if (summary.needsBoundary() && format == file.format()) {
+      writeWithPlaquette(file.links(), file.statedPlaquette().orElseThrow(), out);
+    } else {
+      write(file.links(), Boundary.PERIODIC, file.origin(), out);
+    }
+    return summary;
+  }
+
+  /** Verifies a file against a theory, and lays out the ends of time as the format has them. */
+  public void convert(FieldFile file, Theory theory, OutputStream out) throws IOException {
+    TimeBoundary time = theory.boundary().time();
+    if (format == FieldFormat.HIREP && time == TimeBoundary.OPEN_SF) {
+      throw new FieldFileException(file.name(), "HiRep has no open-sf boundary");
+    }
+    requireShape(file.links().colours(), theory.lattice(), file.name());
+    write(file.view(theory), theory.boundary(), file.origin(), out);
+  }
+
+  /** Writes a field that is laid out as Chainmail keeps it under this boundary. */
+  void write(GaugeField field, Boundary boundary, Optional<FieldOrigin> origin, OutputStream out)
+      throws IOException {
+    int numberBytes = bits / Byte.SIZE;
+    TimeBoundary time = boundary.time();
+    switch (format) {
+      // Rounded links are no longer those of the chain, so they do not count as our own.
+      case ILDG -> Ildg.write(field, numberBytes, origin.filter(o -> bits == Double.SIZE), out);
+      case NERSC ->
+          Nersc.write(field, numberBytes, origin.map(FieldOrigin::trajectory).orElse(0L), out);
+      case MILC -> Milc.write(field, out);
+      case SU2HMC -> Su2hmc.write(field, out);
+      case HIREP -> {
+        double plaquette = Plaquettes.of(HiRep.asWritten(field)).inHiRep(boundary);
+        writeWithPlaquette(time.fixesUpperEnd() ? padded(field) : cut(field, time), plaquette, out);
+      }
+      case OPENQCD -> {
+        double plaquette = Plaquettes.of(field).inOpenQcd(time);
+        writeWithPlaquette(
+            time.fixesUpperEnd() ? withoutLastSlice(field) : cut(field, time), plaquette, out);
+      }
+    }
+  }
+
+  private void writeWithPlaquette(GaugeField stored, double plaquette, OutputStream out)
+      throws IOException {
+    if (format == FieldFormat.HIREP) {
+      HiRep.write(stored, plaquette, out);
+    } else {
+      OpenQcd.write(stored, plaquette, out);
+    }
+  }
+
+  private void requireShape(int colours, Extents lattice, String name) {
+    int only =
+        switch (format) {
+          case MILC, OPENQCD -> 3;
+          case SU2HMC -> 2;
+          default -> colours;
+        };
+    if (colours != only) {
+      throw new FieldFileException(
+          name,
+          "its gauge group is SU(%s), but %s files hold only SU(%s)"
+              .formatted(colours, format.label(), only));
+    }
+    if (format == FieldFormat.OPENQCD && !OpenQcd.holds(lattice)) {
+      throw new FieldFileException(name, "its lattice is " + lattice + ", but openQCD's are even");
+    }
+  }
+
+  /** With open ends, zeros in place of the links that do not exist. */
+  private static GaugeField cut(GaugeField field, TimeBoundary time) {
+    SliceIndex index = SliceIndex.of(field);
+    return new FieldView(
+        field.colours(),
+        field.extents(),
+        (t, into) -> {
+          field.readSlice(t, into);
+          if (time == TimeBoundary.OPEN && t == field.extents().t() - 1) {
+            UniformLinks.set(index, into, 0, new double[index.linkLength()]);
+          }
+        });
+  }
+
+  /** HiRep's SF layout: a slice of unit links comes first. */
+  private static GaugeField padded(GaugeField field) {
+    SliceIndex index = SliceIndex.of(field);
+    return new FieldView(
+        field.colours(),
+        field.extents().withT(field.extents().t() + 1),
+        (t, into) -> {
+          if (t > 0) {
+            field.readSlice(t - 1, into);
+            return;
+          }
+          for (int mu = 0; mu < 4; mu++) {
+            UniformLinks.set(index, into, mu, new Matrices(field.colours()).unit());
+          }
+        });
+  }
+
+  private static GaugeField withoutLastSlice(GaugeField field) {
+    return new FieldView(
+        field.colours(), field.extents().withT(field.extents().t() - 1), field::readSlice);
+  }
+
+  private static int usualBits(FieldFormat format) {
+    return format == FieldFormat.MILC ? Float.SIZE : Double.SIZE;
+  }
+}

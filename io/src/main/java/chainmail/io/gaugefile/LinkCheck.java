@@ -1,0 +1,55 @@
+package chainmail.io.gaugefile;
+
+import chainmail.io.field.GaugeField;
+import chainmail.io.field.Matrices;
+import chainmail.io.field.SliceIndex;
+import chainmail.io.field.Slices;
+import chainmail.io.field.UniformLinks;
+import java.nio.DoubleBuffer;
+import java.util.Arrays;
+import java.util.Locale;
+
+/**
+ * What a pass over the stored links found: all are in SU(N), except that an open boundary may have
+ * zeros for all the time-like links of the last slice.
+ *
+ * @param defect the largest departure from SU(N)
+ */
+record LinkCheck(double defect, boolean hasZeroEnd) {
+  /** Wide enough for links that were evolved in single precision. */
+  static final double TOLERANCE = 1e-4;
+
+  static LinkCheck of(GaugeField field, Input input) {
+    SliceIndex index = SliceIndex.of(field);
+    Matrices matrices = new Matrices(field.colours());
+    Slices slices = new Slices(field);
+    int last = field.extents().t() - 1;
+    boolean zeroEnd = UniformLinks.matches(index, slices.at(last), 0, matrices.zero(), 0);
+    double[] u = matrices.zero();
+    double largest = 0;
+    for (int t = 0; t <= last; t++) {
+      DoubleBuffer slice = slices.at(t);
+      for (int site = 0; site < index.sites(); site++) {
+        for (int mu = zeroEnd && t == last ? 1 : 0; mu < 4; mu++) {
+          slice.get(index.link(site, mu), u);
+          double defect = Math.max(matrices.unitarityDefect(u), matrices.determinantDefect(u));
+          if (!(defect <= TOLERANCE)) {
+            throw input.fault(index.describe(t, site, mu) + " " + fault(matrices, u));
+          }
+          largest = Math.max(largest, defect);
+        }
+      }
+    }
+    return new LinkCheck(largest, zeroEnd);
+  }
+
+  private static String fault(Matrices matrices, double[] u) {
+    if (!Arrays.stream(u).allMatch(Double::isFinite)) {
+      return "is not finite (NaN or infinity)";
+    }
+    double defect = matrices.unitarityDefect(u);
+    return defect <= TOLERANCE
+        ? "is not special unitary: its determinant is not 1"
+        : String.format(Locale.ROOT, "is not unitary: off by %.1e", defect);
+  }
+}

@@ -1,0 +1,137 @@
+package chainmail.io.gaugefile;
+
+import chainmail.io.field.FieldView;
+import chainmail.io.field.GaugeField;
+import chainmail.io.field.Matrices;
+import chainmail.io.field.SliceIndex;
+import chainmail.io.field.Slices;
+import chainmail.io.study.Extents;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.DoubleBuffer;
+
+/**
+ * The layout that ILDG, NERSC and MILC share. From slowest to fastest: t, z, y, x, direction (x, y,
+ * z, t), row, column, real then imaginary part. It is moved one xy plane at a time.
+ *
+ * @param rows the stored rows of a matrix, N or N - 1
+ * @param numberBytes 4 or 8
+ */
+record Payload(int colours, Extents extents, int rows, int numberBytes, ByteOrder order) {
+  /** The layout that we write: all rows, big-endian. */
+  static Payload of(GaugeField field, int numberBytes) {
+    return new Payload(
+        field.colours(), field.extents(), field.colours(), numberBytes, ByteOrder.BIG_ENDIAN);
+  }
+
+  int siteBytes() {
+    return 8 * rows * colours * numberBytes;
+  }
+
+  long bytes() {
+    return extents.volume() * siteBytes();
+  }
+
+  /** The links of a payload that should fill the {@code length} bytes from {@code offset}. */
+  GaugeField links(Input input, long offset, long length) {
+    input.requireLinks(colours, extents, siteBytes(), length);
+    return new FieldView(colours, extents, (t, into) -> readSlice(input, offset, t, into));
+  }
+
+  String checksum(Input input, long offset, PayloadSum sum) {
+    for (long done = 0; done < bytes(); done += planeBytes()) {
+      sum.add(input.read(offset + done, planeBytes(), order));
+    }
+    return sum.value();
+  }
+
+  /** The checksum that {@link #write} would give. */
+  String checksum(GaugeField field, PayloadSum sum) {
+    encode(field, plane -> sum.add(ByteBuffer.wrap(plane).order(order)));
+    return sum.value();
+  }
+
+  void write(GaugeField field, OutputStream out) throws IOException {
+    encode(field, out::write);
+  }
+
+  /** Receives each encoded plane in turn. */
+  interface Sink<E extends Exception> {
+    void accept(byte[] plane) throws E;
+  }
+
+  <E extends Exception> void encode(GaugeField field, Sink<E> sink) throws E {
+    Slices slices = new Slices(field);
+    byte[] bytes = new byte[planeBytes()];
+    ByteBuffer plane = ByteBuffer.wrap(bytes).order(order);
+    double[] numbers = new double[planeBytes() / numberBytes];
+    for (int t = 0; t < extents.t(); t++) {
+      DoubleBuffer slice = slices.at(t);
+      for (int z = 0; z < extents.z(); z++) {
+        gather(slice, z, numbers);
+        if (numberBytes == Double.BYTES) {
+          plane.asDoubleBuffer().put(numbers);
+        } else {
+          for (int i = 0; i < numbers.length; i++) {
+            plane.putFloat(Float.BYTES * i, (float) numbers[i]);
+          }
+        }
+        sink.accept(bytes);
+      }
+    }
+  }
+
+  private void gather(DoubleBuffer slice, int z, double[] numbers) {
+    SliceIndex index = new SliceIndex(colours, extents);
+    int stored = 2 * rows * colours;
+    int next = 0;
+    for (int y = 0; y < extents.y(); y++) {
+      for (int x = 0; x < extents.x(); x++) {
+        for (int d = 0; d < 4; d++, next += stored) {
+          slice.get(index.link(index.site(x, y, z), (d + 1) % 4), numbers, next, stored);
+        }
+      }
+    }
+  }
+
+  private void readSlice(Input input, long offset, int t, DoubleBuffer into) {
+    double[] numbers = new double[planeBytes() / numberBytes];
+    for (int z = 0; z < extents.z(); z++) {
+      long start = offset + ((long) t * extents.z() + z) * planeBytes();
+      ByteBuffer plane = input.read(start, planeBytes(), order);
+      if (numberBytes == Double.BYTES) {
+        plane.asDoubleBuffer().get(numbers);
+      } else {
+        for (int i = 0; i < numbers.length; i++) {
+          numbers[i] = plane.getFloat(Float.BYTES * i);
+        }
+      }
+      scatter(numbers, z, into);
+    }
+  }
+
+  private void scatter(double[] numbers, int z, DoubleBuffer slice) {
+    SliceIndex index = new SliceIndex(colours, extents);
+    Matrices matrices = new Matrices(colours);
+    double[] u = matrices.zero();
+    int stored = 2 * rows * colours;
+    int next = 0;
+    for (int y = 0; y < extents.y(); y++) {
+      for (int x = 0; x < extents.x(); x++) {
+        for (int d = 0; d < 4; d++, next += stored) {
+          System.arraycopy(numbers, next, u, 0, stored);
+          if (rows < colours) {
+            matrices.completeLastRow(u);
+          }
+          slice.put(index.link(index.site(x, y, z), (d + 1) % 4), u);
+        }
+      }
+    }
+  }
+
+  private int planeBytes() {
+    return extents.x() * extents.y() * siteBytes();
+  }
+}

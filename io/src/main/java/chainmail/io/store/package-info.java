@@ -1,0 +1,2 @@
+/** A study's folder: commits, checkpoints and kept fields, each stored exactly once. */
+package chainmail.io.store;

@@ -1,0 +1,2 @@
+/** Turns su2hmc's input into a study file. */
+package chainmail.io.su2hmc;

@@ -1,0 +1,111 @@
+package chainmail.io.ensemble;
+
+import static chainmail.io.study.Studies.assertOneFault;
+import static chainmail.io.study.Studies.study;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class RerunTest {
+  private static final String SF = "theory { colours = 3, boundary { time = sf, eta = 0 } }\n";
+
+  /** Every chain has reached trajectory 5. */
+  private static Study merge(Study stored, String lines) {
+    return Rerun.merge(Study.fromJson(stored.toJson()), study(lines), id -> 5);
+  }
+
+  private static Study stored(String lines) {
+    return study(lines.replace("SF,", SF)).withSeed(1);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          '' | seed = 2 | seed | stored study has 1
+          '' | theory.beta = 2.1 | theory.beta | scan { beta = [2.0, 2.1] }
+          scan.beta = [1.9, 2] | theory.beta = 2.1 | theory.beta | 2.1] }
+          scan.beta = [1.9, 2] | scan.beta = [1.9, 2], theory.lattice = 4x4x4x4 | theory.lattice.t | scan { "lattice.t" = [8, 4] }
+          '' | theory.fermions = [{flavours = 2, mass = -0.7}] | theory.fermions.0.mass | scan { "fermions.0.mass" = [-0.8, -0.7] }
+          '' | theory.fermions = [{flavours = 2, kappa = 0.168}] | theory.fermions.0.kappa | [0.15625, 0.168]
+          '' | theory.fermions = [] | theory.fermions | points
+          '' | theory.gauge_action = iwasaki | theory.gauge_action | [wilson, iwasaki]
+          '' | theory.c1 = -0.1 | theory.c1 | [0.0, -0.1]
+          '' | theory.boundary.time = sf | theory.boundary.time | [periodic, sf]
+          SF, | SF, theory.boundary.eta = 0.5 | theory.boundary.eta | [0.0, 0.5]
+          SF, | SF, theory.boundary.ct = 0.9 | theory.boundary.ct | [1.0, 0.9]
+          thermalise = 5 | thermalise = 8 | thermalise | analysis.skip = 8
+          thermalise = 8 | thermalise = 4 | thermalise | below 5
+          measure = [{kind = flow, until = 1}] | measure = [{kind = flow, until = 2}] | measure.flow | another name
+          """)
+  void refusesWithTheKeyAndTheWayOut(String before, String now, String key, String reason) {
+    assertOneFault(() -> merge(stored(before), now.replace("SF,", SF)), key, reason);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          '' | scan.beta = [2.0, 2.1]
+          '' | scan.fermions.0.kappa = [0.15625, 0.168]
+          '' | scan.gauge_action = [wilson, iwasaki]
+          '' | scan.boundary.time = [periodic, sf]
+          '' | scan.fermion_boundary.t = [antiperiodic, periodic]
+          '' | points = [{}, { fermions = [], lattice = 4x4x4x4 }]
+          SF, | SF, scan.boundary.eta = [0, 0.5]
+          SF, | SF, scan.boundary.nu = [0, 0.5]
+          SF, | SF, scan.boundary.ct = [1, 0.9]
+          """)
+  void aScanAddsAPoint(String before, String now) {
+    Study stored = stored(before);
+    Study merged = merge(stored, now.replace("SF,", SF));
+    assertThat(merged.ensembles()).hasSize(2).startsWith(stored.ensembles().get(0));
+    assertThat(merged.seed()).hasValue(1);
+  }
+
+  @Test
+  void whatIsDroppedStaysKnown() {
+    Study stored = stored("scan.beta = [2, 3], measure = [{kind = flow, until = 1}]");
+    Study smaller = merge(stored, "name = renamed, trajectories = 3, theory.beta = 3");
+    assertThat(smaller.name()).isEqualTo(stored.name());
+    assertThat(smaller.dropped()).containsExactly(stored.ensembles().get(0));
+    assertThat(smaller.ensembles().get(0).trajectories()).isEqualTo(3);
+    assertOneFault(
+        () -> merge(smaller, "theory.beta = 3, measure = [{kind = flow, until = 2}]"),
+        "measure.flow",
+        "in use");
+    assertThat(merge(smaller, "scan.beta = [2, 3], measure = [{kind = flow, until = 1}]"))
+        .isEqualTo(stored);
+  }
+
+  @Test
+  void countsAndIntervalsMayChange() {
+    Study stored = stored("thermalise = 8, measure = [{kind = flow, until = 1}]");
+    String now = "thermalise = 6, chains = 4, measure = [{kind = flow, until = 1.0, every = 2}]";
+    assertThat(merge(stored, now).ensembles()).isEqualTo(study(now).ensembles());
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          steps = auto | 12
+          steps = auto, solver.max_iterations = 99 | 12
+          steps = auto, length = 2 | 0
+          steps = 5 | 5
+          """)
+  void tunedStepsLastUntilTheDynamicsChange(String update, int steps) {
+    Study untuned = stored("update.steps = auto");
+    Ensemble ensemble = untuned.ensembles().get(0);
+    Study tuned =
+        untuned.withEnsembles(List.of(ensemble.withUpdate(ensemble.update().withSteps(12))));
+    assertThat(merge(tuned, "update {" + update + "}").ensembles().get(0).update().steps())
+        .isEqualTo(steps);
+  }
+}
