@@ -74,7 +74,7 @@ public final class Registration {
         theory.gauge().c1(),
         ensemble.values().text("boundary.time"),
         first.map(Fermion::mass).orElse(null),
-        first.filter(fermion -> !fermion.action().isStaggered()).map(Fermion::kappa).orElse(null),
+        first.filter(fermion -> fermion.family().hasKappa()).map(Fermion::kappa).orElse(null),
         first.map(Fermion::csw).orElse(null),
         first.map(Fermion::mu).orElse(null),
         first.map(Fermion::diquarkSource).orElse(null),

@@ -5,6 +5,7 @@ import chainmail.executor.lattice.Links;
 import chainmail.executor.lattice.Rep;
 import chainmail.executor.lattice.RepresentedLinks;
 import chainmail.executor.staggered.StaggeredQuarks;
+import chainmail.io.study.Fermion;
 import chainmail.io.study.Representation;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -27,7 +28,9 @@ public final class Operators {
   }
 
   public QuarkOperator of(Quark quark) {
-    return quark.in(batch.shape()).action().isStaggered() ? staggered().of(quark) : wilson(quark);
+    return quark.in(batch.shape()).family() == Fermion.Family.STAGGERED
+        ? staggered().of(quark)
+        : wilson(quark);
   }
 
   public StaggeredQuarks staggered() {

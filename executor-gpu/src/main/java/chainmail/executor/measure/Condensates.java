@@ -4,6 +4,7 @@ import chainmail.executor.Reading;
 import chainmail.executor.dirac.Quark;
 import chainmail.executor.lattice.Batch;
 import chainmail.io.config.Section;
+import chainmail.io.study.Fermion;
 import chainmail.io.study.Theory;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -24,7 +25,7 @@ record Condensates(Valence valence, int vectors) implements Recipe {
 
   private Observer prepare(Workbench workbench, Quark quark) {
     Batch batch = workbench.batch();
-    if (quark.in(batch.shape()).action().isStaggered()) {
+    if (quark.in(batch.shape()).family() == Fermion.Family.STAGGERED) {
       return new StaggeredCondensate(this, workbench, quark);
     }
     Estimator estimator =

@@ -1,6 +1,7 @@
 package chainmail.executor.measure;
 
 import chainmail.io.config.Section;
+import chainmail.io.study.Fermion;
 import chainmail.io.study.Theory;
 import chainmail.io.study.TimeBoundary;
 
@@ -33,7 +34,7 @@ record Mesons(Valence valence, Sources sources, int tau3) implements Recipe {
   public Observer prepare(Workbench workbench) {
     return valence.each(
         quark ->
-            quark.in(workbench.batch().shape()).action().isStaggered()
+            quark.in(workbench.batch().shape()).family() == Fermion.Family.STAGGERED
                 ? new StaggeredPion(this, workbench, quark)
                 : new WilsonMesons(this, workbench, quark));
   }

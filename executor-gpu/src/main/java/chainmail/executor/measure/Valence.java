@@ -3,6 +3,7 @@ package chainmail.executor.measure;
 import chainmail.executor.Reading;
 import chainmail.executor.dirac.Quark;
 import chainmail.io.config.Section;
+import chainmail.io.study.Fermion;
 import chainmail.io.study.Theory;
 import java.util.List;
 import java.util.Set;
@@ -35,7 +36,11 @@ record Valence(List<Quark> quarks, double tolerance) {
 
   private static List<Quark> atMasses(Section keys, Theory theory, List<Quark> quarks) {
     List<Double> masses = distinct(keys, "valence_mass", keys.numbers("valence_mass", List.of()));
-    int floor = quarks.stream().anyMatch(quark -> quark.in(theory).action().isStaggered()) ? 0 : -4;
+    int floor =
+        quarks.stream()
+            .mapToInt(quark -> quark.in(theory).family().massFloor())
+            .max()
+            .orElse(Fermion.Family.WILSON.massFloor());
     if (masses.stream().anyMatch(mass -> mass <= floor)) {
       keys.refuse("valence_mass", "is a bare mass, and must lie above " + floor);
     }

@@ -16,6 +16,7 @@ import chainmail.executor.solver.QuarkSpace;
 import chainmail.executor.solver.UnitVectors;
 import chainmail.executor.staggered.LinkTraces;
 import chainmail.executor.staggered.StaggeredPropagator;
+import chainmail.io.study.Fermion;
 import chainmail.io.study.GaugeAction;
 import chainmail.io.study.Monomial;
 import chainmail.io.study.Theory;
@@ -45,7 +46,7 @@ final class StaggeredFormulas {
       }
     }
     formulas.put("condensate_origin", (s, e) -> meanTrace(s, e, 1));
-    if (theory.fermions().stream().anyMatch(fermion -> fermion.action().isStaggered())) {
+    if (Fermion.Family.STAGGERED.isAmong(theory.fermions())) {
       formulas.put("psibar_psi", (s, e) -> meanTrace(s, e, theory.lattice().volume()));
     }
     return formulas;
@@ -57,7 +58,7 @@ final class StaggeredFormulas {
     int index = entry.whole("fermion", 0);
     if (index < 0
         || index >= theory.fermions().size()
-        || !theory.fermions().get(index).action().isStaggered()) {
+        || theory.fermions().get(index).family() != Fermion.Family.STAGGERED) {
       throw new IllegalArgumentException("the theory has no staggered fermion " + index);
     }
     return theory.withFermions(List.of(theory.fermions().get(index)));

@@ -58,7 +58,7 @@ final class WilsonFormulas {
     int index = entry.whole("fermion", 0);
     if (index < 0
         || index >= theory.fermions().size()
-        || theory.fermions().get(index).action().isStaggered()) {
+        || theory.fermions().get(index).family() != Fermion.Family.WILSON) {
       throw new IllegalArgumentException("the theory has no Wilson-type fermion " + index);
     }
     return theory.withFermions(List.of(theory.fermions().get(index)));

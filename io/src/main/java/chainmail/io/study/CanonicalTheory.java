@@ -102,7 +102,7 @@ final class CanonicalTheory {
     boolean improved = round(gauge.c1()) != 0 || round(gauge.c2()) != 0;
     boolean tadpole = round(theory.u0()) != 1;
     // Here a reader demands c0 or a convention, so c0 is never left out.
-    if (tadpole || (improved && actions.stream().anyMatch(Fermion.Action::isStaggered))) {
+    if (tadpole || (improved && Fermion.Family.STAGGERED.isAmong(theory.fermions()))) {
       json.put("c0", round(gauge.c0()));
     }
     if (tadpole || actions.contains(Fermion.Action.ASQTAD)) {

@@ -40,7 +40,7 @@ final class Determinant {
 
   /** The power of det Q^2 that a fermion stands for: Nf / 2, or Nf / 4 of det M†M if staggered. */
   static double power(Fermion fermion) {
-    return fermion.flavours() / (fermion.action().isStaggered() ? 4.0 : 2.0);
+    return (double) fermion.flavours() / fermion.family().flavoursPerDeterminant();
   }
 
   /** What is missing from the product, or is too much; empty if it is the theory's determinant. */

@@ -4,6 +4,7 @@ import chainmail.io.config.Numbers;
 import java.io.Serializable;
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.util.List;
 
 /**
  * Degenerate flavours of one action, representation and mass.
@@ -24,22 +25,67 @@ public record Fermion(
     double naikEpsilon)
     implements Serializable {
 
+  /** Actions that share their fields, their even-odd form and their kinds of measurement. */
+  public enum Family {
+    WILSON(2, -4, true),
+    STAGGERED(4, 0, false);
+
+    private final int flavoursPerDeterminant;
+    private final int massFloor;
+    private final boolean hasKappa;
+
+    Family(int flavoursPerDeterminant, int massFloor, boolean hasKappa) {
+      this.flavoursPerDeterminant = flavoursPerDeterminant;
+      this.massFloor = massFloor;
+      this.hasKappa = hasKappa;
+    }
+
+    /** The flavours that det M†M stands for. */
+    public int flavoursPerDeterminant() {
+      return flavoursPerDeterminant;
+    }
+
+    /** Every bare mass lies above this. */
+    public int massFloor() {
+      return massFloor;
+    }
+
+    /** Whether a hopping parameter may stand for the mass. */
+    public boolean hasKappa() {
+      return hasKappa;
+    }
+
+    public boolean isAmong(List<Fermion> fermions) {
+      return fermions.stream().anyMatch(fermion -> fermion.family() == this);
+    }
+  }
+
   /** The lattice Dirac operator. */
   public enum Action {
-    WILSON,
-    CLOVER,
-    EXP_CLOVER,
-    STAGGERED,
-    ASQTAD,
-    HISQ;
+    WILSON(Family.WILSON),
+    CLOVER(Family.WILSON),
+    EXP_CLOVER(Family.WILSON),
+    STAGGERED(Family.STAGGERED),
+    ASQTAD(Family.STAGGERED),
+    HISQ(Family.STAGGERED);
+
+    private final Family family;
+
+    Action(Family family) {
+      this.family = family;
+    }
+
+    public Family family() {
+      return family;
+    }
 
     public boolean hasCloverTerm() {
       return this == CLOVER || this == EXP_CLOVER;
     }
+  }
 
-    public boolean isStaggered() {
-      return this == STAGGERED || this == ASQTAD || this == HISQ;
-    }
+  public Family family() {
+    return action.family();
   }
 
   /** 1 / (8 + 2m). If the mass came from a kappa of up to 12 digits, exactly that kappa. */

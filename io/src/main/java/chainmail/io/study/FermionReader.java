@@ -46,14 +46,17 @@ final class FermionReader {
   private double mass(Action action) {
     if (!keys.has("kappa")) {
       if (!keys.has("mass")) {
-        keys.refuse("mass", action.isStaggered() ? "is required" : "is required, or kappa");
+        keys.refuse("mass", action.family().hasKappa() ? "is required, or kappa" : "is required");
       }
-      return action.isStaggered() ? keys.positive("mass", 1) : wilsonMass();
+      return switch (action.family()) {
+        case WILSON -> wilsonMass();
+        case STAGGERED -> keys.positive("mass", 1);
+      };
     }
     if (keys.has("mass")) {
       keys.refuse("kappa", "give mass or kappa, not both");
     }
-    if (action.isStaggered()) {
+    if (!action.family().hasKappa()) {
       keys.refuse("kappa", "staggered quarks have no kappa; give mass");
     }
     double kappa = keys.positive("kappa", 0.1);
@@ -83,7 +86,8 @@ final class FermionReader {
     if (fermion.naikEpsilon() != 0 && action != Action.HISQ) {
       keys.refuse("naik_epsilon", "needs action = hisq");
     }
-    if (action.isStaggered() && fermion.representation() != Representation.FUNDAMENTAL) {
+    if (action.family() == Fermion.Family.STAGGERED
+        && fermion.representation() != Representation.FUNDAMENTAL) {
       keys.refuse("representation", "staggered quarks are fundamental");
     }
   }

@@ -74,7 +74,7 @@ final class GaugeReader {
       keys.refuse("u0", "is required: asqtad links depend on the tadpole factor");
     }
     GaugeAction gauge = keys.has("gauge_action") ? named() : fromCoefficients();
-    boolean staggered = fermions.stream().anyMatch(fermion -> fermion.action().isStaggered());
+    boolean staggered = Fermion.Family.STAGGERED.isAmong(fermions);
     boolean improved = gauge.c1() != 0 || gauge.c2() != 0;
     if (staggered && improved && !keys.has("beta_convention") && !keys.has("c0")) {
       keys.refuse(

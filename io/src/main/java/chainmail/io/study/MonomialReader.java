@@ -164,10 +164,19 @@ final class MonomialReader {
 
   private List<Kind> kindsOf(int index) {
     Fermion fermion = theory.fermions().get(index);
-    if (fermion.action().isStaggered()) {
-      return List.of(
-          Kind.TWO_FLAVOUR, Kind.SHIFTED, Kind.SHIFTED_RATIO, Kind.RATIONAL, Kind.RATIONAL_RATIO);
-    }
+    return switch (fermion.family()) {
+      case WILSON -> wilsonKinds(fermion);
+      case STAGGERED ->
+          List.of(
+              Kind.TWO_FLAVOUR,
+              Kind.SHIFTED,
+              Kind.SHIFTED_RATIO,
+              Kind.RATIONAL,
+              Kind.RATIONAL_RATIO);
+    };
+  }
+
+  private List<Kind> wilsonKinds(Fermion fermion) {
     if (fermion.mu() != 0 || fermion.diquarkSource() != 0) {
       return List.of(Kind.TWO_FLAVOUR, Kind.SHIFTED, Kind.SHIFTED_RATIO);
     }
@@ -205,11 +214,14 @@ final class MonomialReader {
     }
     Fermion fermion = theory.fermions().get(index);
     double m = fermion.mass();
-    if (fermion.action().isStaggered()) { // 4m^2 <= M†M <= 4m^2 + 90
-      return new Range(powerOfTwoUpTo(4 * m * m), 2 * powerOfTwoUpTo(90 + 4 * m * m));
-    }
-    double norm = (4 + m) + 16 / (4 + m); // bounds Qhat without a clover term
-    return new Range(1e-6, Math.max(256, 2 * powerOfTwoUpTo(2 * norm * norm)));
+    return switch (fermion.family()) {
+      case WILSON -> {
+        double norm = (4 + m) + 16 / (4 + m); // bounds Qhat without a clover term
+        yield new Range(1e-6, Math.max(256, 2 * powerOfTwoUpTo(2 * norm * norm)));
+      }
+      // 4m^2 <= M†M <= 4m^2 + 90
+      case STAGGERED -> new Range(powerOfTwoUpTo(4 * m * m), 2 * powerOfTwoUpTo(90 + 4 * m * m));
+    };
   }
 
   private static double powerOfTwoUpTo(double value) {

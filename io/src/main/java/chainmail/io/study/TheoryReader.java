@@ -22,7 +22,7 @@ public final class TheoryReader {
     List<Double> theta = theta(keys.section("fermion_boundary"), boundary.time());
     Theory theory =
         new Theory(colours, lattice, gauge.read(), gauge.u0(), boundary, fermions, theta);
-    if (fermions.stream().anyMatch(fermion -> fermion.action().isStaggered())) {
+    if (Fermion.Family.STAGGERED.isAmong(fermions)) {
       checkStaggered(keys, boundaryKeys, theory);
     }
     if (fermions.stream().anyMatch(fermion -> fermion.mu() != 0)

@@ -134,7 +134,7 @@ public record TheoryValues(
       reals.put(prefix + "mu", fermion.mu());
       reals.put(prefix + "diquark_source", fermion.diquarkSource());
       reals.put(prefix + "naik_epsilon", fermion.naikEpsilon());
-      if (!fermion.action().isStaggered()) {
+      if (fermion.family().hasKappa()) {
         reals.put(prefix + "kappa", fermion.kappa());
       }
     }
