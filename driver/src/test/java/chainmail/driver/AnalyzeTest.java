@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import chainmail.driver.analysis.EstimateRow;
+import chainmail.io.table.Table;
 import chainmail.io.table.Tables;
 import chainmail.io.table.Tables.TrajectoryRow;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -67,6 +68,28 @@ class AnalyzeTest {
       assertThat(one.get("value").asDouble()).isCloseTo(1, within(4 * one.get("error").asDouble()));
     }
     assertThat(scan.study().rows(EstimateRow.TABLE)).hasSameSizeAs(scan.estimates());
+  }
+
+  @Test
+  void theColumnsKeepTheirNamesAndOrder() {
+    assertThat(EstimateRow.TABLE.columns())
+        .extracting(Table.Column::name)
+        .containsSubsequence(
+            """
+            study ensemble measurement observable fermion valence_mass t r flow_time value error
+            tau_int samples chains skip chains_agree failed_chains flow_reference plateau_first
+            plateau_last reason"""
+                .split("\\s+"));
+    assertThat(Tables.MEASUREMENTS.columns())
+        .extracting(column -> column.name() + " " + column.type())
+        .containsSubsequence(
+            "value DOUBLE",
+            "fermion INT",
+            "valence_mass DOUBLE",
+            "t INT",
+            "r INT",
+            "flow_time DOUBLE",
+            "sample INT");
   }
 
   @Test

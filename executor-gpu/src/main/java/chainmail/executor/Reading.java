@@ -1,47 +1,69 @@
 package chainmail.executor;
 
+import chainmail.io.study.Coordinate;
+import chainmail.io.study.Coordinates;
 import java.util.OptionalDouble;
 import java.util.OptionalInt;
 
-/** One number from a measurement, with those keys that apply to it. */
-public record Reading(
-    String observable,
-    double value,
-    OptionalInt fermion,
-    OptionalDouble valenceMass,
-    OptionalInt t,
-    OptionalInt r,
-    OptionalDouble flowTime,
-    OptionalInt sample) {
-
+/**
+ * One number from a measurement, with those keys that apply to it.
+ *
+ * @param sample the noise vector or source, over which the analysis averages
+ */
+public record Reading(String observable, double value, Coordinates at, OptionalInt sample) {
   public static Reading of(String observable, double value) {
-    OptionalInt none = OptionalInt.empty();
-    return new Reading(
-        observable, value, none, OptionalDouble.empty(), none, none, OptionalDouble.empty(), none);
+    return new Reading(observable, value, Coordinates.NONE, OptionalInt.empty());
+  }
+
+  public <T extends Comparable<T>> Reading with(Coordinate<T> coordinate, T position) {
+    return new Reading(observable, value, at.with(coordinate, position), sample);
   }
 
   public Reading ofQuark(int index, double mass) {
-    return new Reading(
-        observable, value, OptionalInt.of(index), OptionalDouble.of(mass), t, r, flowTime, sample);
+    return with(Coordinate.FERMION, index).with(Coordinate.VALENCE_MASS, mass);
   }
 
   public Reading atT(int time) {
-    return new Reading(
-        observable, value, fermion, valenceMass, OptionalInt.of(time), r, flowTime, sample);
+    return with(Coordinate.T, time);
   }
 
   public Reading atR(int distance) {
-    return new Reading(
-        observable, value, fermion, valenceMass, t, OptionalInt.of(distance), flowTime, sample);
+    return with(Coordinate.R, distance);
   }
 
   public Reading atFlowTime(double time) {
-    return new Reading(
-        observable, value, fermion, valenceMass, t, r, OptionalDouble.of(time), sample);
+    return with(Coordinate.FLOW_TIME, time);
   }
 
   public Reading inSample(int index) {
-    return new Reading(
-        observable, value, fermion, valenceMass, t, r, flowTime, OptionalInt.of(index));
+    return new Reading(observable, value, at, OptionalInt.of(index));
+  }
+
+  public OptionalInt fermion() {
+    return whole(Coordinate.FERMION);
+  }
+
+  public OptionalDouble valenceMass() {
+    return real(Coordinate.VALENCE_MASS);
+  }
+
+  public OptionalInt t() {
+    return whole(Coordinate.T);
+  }
+
+  public OptionalInt r() {
+    return whole(Coordinate.R);
+  }
+
+  public OptionalDouble flowTime() {
+    return real(Coordinate.FLOW_TIME);
+  }
+
+  private OptionalInt whole(Coordinate<Integer> coordinate) {
+    return at.has(coordinate) ? OptionalInt.of(at.get(coordinate)) : OptionalInt.empty();
+  }
+
+  private OptionalDouble real(Coordinate<Double> coordinate) {
+    return at.has(coordinate) ? OptionalDouble.of(at.get(coordinate)) : OptionalDouble.empty();
   }
 }

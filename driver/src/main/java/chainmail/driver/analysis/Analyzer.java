@@ -6,6 +6,7 @@ import chainmail.driver.analysis.Finding.Check;
 import chainmail.driver.analysis.Studies.Stop;
 import chainmail.io.store.Location;
 import chainmail.io.store.StudyFolder;
+import chainmail.io.study.Coordinate;
 import chainmail.io.study.GaugeAction;
 import chainmail.io.study.Theory;
 import chainmail.io.table.RowWriter;
@@ -59,7 +60,7 @@ public final class Analyzer {
   public static Summary summarise(Studies studies) throws IOException {
     Studies.Filter filter =
         row ->
-            row.t() == null
+            !row.at().has(Coordinate.T)
                 && List.of(FlowEstimates.CHARGE, "ds_deta_gauge").contains(row.observable());
     Results results = new Analyzer(studies, filter, 0).results();
     return new Summary(
@@ -127,13 +128,13 @@ public final class Analyzer {
       findings.add(new Finding(id, Check.FAILED_CHAINS, describe(failed)));
     }
     for (TopicResults topic : byMeasurement.values()) {
-      topic.entries().forEach(e -> estimates.add(e.row(subject, topic.topic(), failed.size())));
+      topic.lines().forEach(e -> estimates.add(e.row(subject, topic.topic(), failed.size())));
       findings.addAll(topic.findings());
       portraits.addAll(topic.portraits());
     }
     Transition transition = transitions.get(id);
     if (transition != null) {
-      transition.entries().forEach(e -> estimates.add(e.row(subject, links, failed.size())));
+      transition.lines().forEach(e -> estimates.add(e.row(subject, links, failed.size())));
       findings.addAll(transition.findings());
     }
     List<Results.Point> curve = transition == null ? List.of() : transition.curve();

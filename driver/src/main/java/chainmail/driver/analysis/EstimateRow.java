@@ -1,37 +1,77 @@
 package chainmail.driver.analysis;
 
+import chainmail.io.study.Coordinate;
 import chainmail.io.table.Table;
 import java.io.Serializable;
+import java.util.List;
+import java.util.Optional;
 
-/** One row of {@code estimates}; docs/analysis.md explains the columns. */
+/** One row of {@code estimates}, in groups of columns; docs/analysis.md explains them. */
 public record EstimateRow(
-    String study,
-    String ensemble,
-    String measurement,
-    String observable,
-    Integer fermion,
-    Double valenceMass,
-    Integer t,
-    Integer r,
-    Double flowTime,
-    Double value,
-    Double error,
-    Double tauInt,
-    long samples,
-    int chains,
-    long skip,
-    Boolean chainsAgree,
-    int failedChains,
-    Double flowReference,
-    Integer plateauFirst,
-    Integer plateauLast,
-    String reason)
+    Provenance provenance, Key key, Figure figure, Support support, Choices choices, String reason)
     implements Serializable {
 
   public static final Table<EstimateRow> TABLE = new Table<>("estimates", EstimateRow.class);
 
-  /** Whether this is one point of a curve in t, r or flow time. */
-  public boolean isOnCurve() {
-    return t != null || r != null || flowTime != null;
+  /** What a curve can run along; of several, the first. */
+  private static final List<Coordinate<?>> AXES =
+      List.of(Coordinate.FLOW_TIME, Coordinate.T, Coordinate.R);
+
+  /** The measurement is null for what comes from the trajectories. */
+  public record Provenance(String study, String ensemble, String measurement)
+      implements Serializable {}
+
+  /** All null where the row has a reason. */
+  public record Figure(Double value, Double error, Double tauInt) implements Serializable {
+    static final Figure NONE = new Figure(null, null, null);
+  }
+
+  /** The data behind a value. */
+  public record Support(long samples, int chains, long skip, Boolean chainsAgree, int failedChains)
+      implements Serializable {}
+
+  /** The choices behind a derived value; null where they do not apply. */
+  public record Choices(Double flowReference, Integer plateauFirst, Integer plateauLast)
+      implements Serializable {
+    public static final Choices PLAIN = new Choices(null, null, null);
+
+    static Choices of(Double flowReference, Plateau plateau) {
+      return plateau == null
+          ? new Choices(flowReference, null, null)
+          : new Choices(flowReference, plateau.first(), plateau.last());
+    }
+  }
+
+  public String ensemble() {
+    return provenance.ensemble();
+  }
+
+  public String measurement() {
+    return provenance.measurement();
+  }
+
+  public String observable() {
+    return key.observable();
+  }
+
+  public Double value() {
+    return figure.value();
+  }
+
+  public Double error() {
+    return figure.error();
+  }
+
+  public long samples() {
+    return support.samples();
+  }
+
+  public long skip() {
+    return support.skip();
+  }
+
+  /** The coordinate along which this row is one point of a curve, if it is. */
+  public Optional<Coordinate<?>> axis() {
+    return AXES.stream().filter(key.at()::has).findFirst();
   }
 }

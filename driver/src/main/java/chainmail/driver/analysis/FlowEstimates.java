@@ -59,7 +59,7 @@ final class FlowEstimates {
   }
 
   private void addScales(Sheet sheet) {
-    Sheet.Method method = new Sheet.Method(reference, slices);
+    EstimateRow.Choices method = EstimateRow.Choices.of(reference, slices);
     for (int i = 0; i < times.length; i++) {
       int index = i;
       sheet.add(Key.of("t2_energy").atFlowTime(times[i]), slices, () -> t2Energy(index));

@@ -64,7 +64,8 @@ final class Health {
         .ifPresent(a -> warn(Check.ACCEPTANCE, "is " + brief(a.value()) + "; raise update.steps"));
     sheet
         .find(LinkEstimates.EXP_DELTA_H)
-        .filter(e -> Math.abs(e.value() - 1) > e.error() * threshold((double) e.samples() / 3))
+        .filter(
+            e -> Math.abs(e.value() - 1) > e.error() * threshold((double) e.tally().samples() / 3))
         .ifPresent(
             e ->
                 warn(
@@ -73,9 +74,9 @@ final class Health {
                         .formatted(brief(e.value()), brief(e.error()))));
   }
 
-  private void checkEquilibrium(Sheet.Entry entry) {
+  private void checkEquilibrium(Sheet.Line entry) {
     Key key = entry.key();
-    if (Boolean.FALSE.equals(entry.chainsAgree())) {
+    if (Boolean.FALSE.equals(entry.tally().chainsAgree())) {
       warn(Check.CHAINS_DISAGREE, key.label() + " differs between chains more than within them");
     }
     checkStarts(key);
@@ -123,7 +124,7 @@ final class Health {
    * Compares the first half, quarter, eighth, ... of all chains with their second half. Only that
    * gives the size of the fluctuations, since a drift would inflate it and so hide itself.
    */
-  private void checkDrift(Sheet.Entry entry) {
+  private void checkDrift(Sheet.Line entry) {
     Key key = entry.key();
     Quantity secondHalf =
         histories.mean(key, (r, i) -> i - timeline.start(r) >= timeline.length(r) / 2);
@@ -152,7 +153,7 @@ final class Health {
     }
   }
 
-  private void warnOfDrift(Sheet.Entry entry, int parts, double shift, double late) {
+  private void warnOfDrift(Sheet.Line entry, int parts, double shift, double late) {
     warn(
         Check.DRIFT,
         "%s is off by %s in the first 1/%s after the cut; raise analysis.skip"
@@ -167,7 +168,7 @@ final class Health {
     }
   }
 
-  private void checkLength(Sheet.Entry entry) {
+  private void checkLength(Sheet.Line entry) {
     double length = timeline.spacing() * timeline.size() / timeline.chains();
     if (length < Estimate.SHORT * entry.tauInt()) {
       warn(
@@ -179,7 +180,7 @@ final class Health {
   }
 
   /** Frozen: the nearest integer to the charge changes in under 5% of steps, and rarely a chain. */
-  private void checkTopology(Sheet.Entry entry) {
+  private void checkTopology(Sheet.Line entry) {
     double[] charge = histories.values(entry.key());
     int steps = timeline.size() - timeline.chains();
     int changes =

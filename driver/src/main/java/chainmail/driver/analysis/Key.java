@@ -1,35 +1,42 @@
 package chainmail.driver.analysis;
 
+import chainmail.io.study.Coordinate;
+import chainmail.io.study.Coordinates;
 import java.io.Serializable;
 import java.util.Comparator;
 
-/** An observable with those keys of {@code measurements} that apply to it; the others are null. */
-record Key(
-    String observable, Integer fermion, Double valenceMass, Integer t, Integer r, Double flowTime)
-    implements Serializable, Comparable<Key> {
-
+/** An observable with those keys of {@code measurements} that apply to it. */
+public record Key(String observable, Coordinates at) implements Serializable, Comparable<Key> {
   private static final Comparator<Key> ORDER =
-      Comparator.comparing(Key::observable)
-          .thenComparing(Key::fermion, nullsFirst())
-          .thenComparing(Key::valenceMass, nullsFirst())
-          .thenComparing(Key::r, nullsFirst())
-          .thenComparing(Key::t, nullsFirst())
-          .thenComparing(Key::flowTime, nullsFirst());
+      Comparator.comparing(Key::observable).thenComparing(Key::at);
 
-  static Key of(String observable) {
-    return new Key(observable, null, null, null, null, null);
+  public static Key of(String observable) {
+    return new Key(observable, Coordinates.NONE);
   }
 
   Key named(String name) {
-    return new Key(name, fermion, valenceMass, t, r, flowTime);
+    return new Key(name, at);
+  }
+
+  /** A value of null takes the coordinate away. */
+  <T extends Comparable<T>> Key with(Coordinate<T> coordinate, T value) {
+    return new Key(observable, at.with(coordinate, value));
   }
 
   Key atT(Integer time) {
-    return new Key(observable, fermion, valenceMass, time, r, flowTime);
+    return with(Coordinate.T, time);
   }
 
   Key atFlowTime(Double time) {
-    return new Key(observable, fermion, valenceMass, t, r, time);
+    return with(Coordinate.FLOW_TIME, time);
+  }
+
+  Integer t() {
+    return at.get(Coordinate.T);
+  }
+
+  Double flowTime() {
+    return at.get(Coordinate.FLOW_TIME);
   }
 
   @Override
@@ -39,19 +46,6 @@ record Key(
 
   /** Such as "pion fermion=0 valence_mass=-0.8 t=3". */
   String label() {
-    return observable
-        + part("fermion", fermion)
-        + part("valence_mass", valenceMass)
-        + part("t", t)
-        + part("r", r)
-        + part("flow_time", flowTime);
-  }
-
-  private static String part(String name, Number value) {
-    return value == null ? "" : " " + name + "=" + value;
-  }
-
-  private static <T extends Comparable<T>> Comparator<T> nullsFirst() {
-    return Comparator.nullsFirst(Comparator.naturalOrder());
+    return (observable + " " + at).strip();
   }
 }

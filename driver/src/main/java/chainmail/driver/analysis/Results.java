@@ -32,15 +32,15 @@ public record Results(List<OfEnsemble> ensembles) {
       Map<String, Double> ends = new HashMap<>();
       estimates.stream()
           .filter(row -> row.observable().equals(FlowEstimates.SUSCEPTIBILITY))
-          .forEach(row -> ends.merge(row.measurement(), row.flowTime(), Math::max));
+          .forEach(row -> ends.merge(row.measurement(), row.key().flowTime(), Math::max));
       return estimates.stream()
           .filter(
               row ->
                   switch (row.observable()) {
                     case FlowEstimates.SUSCEPTIBILITY ->
-                        row.flowTime().equals(ends.get(row.measurement()));
+                        row.key().flowTime().equals(ends.get(row.measurement()));
                     case MeasuredEstimates.POTENTIAL -> true;
-                    default -> !row.isOnCurve();
+                    default -> row.axis().isEmpty();
                   })
           .toList();
     }

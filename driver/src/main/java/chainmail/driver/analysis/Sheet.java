@@ -1,5 +1,9 @@
 package chainmail.driver.analysis;
 
+import chainmail.driver.analysis.EstimateRow.Choices;
+import chainmail.driver.analysis.EstimateRow.Figure;
+import chainmail.driver.analysis.EstimateRow.Provenance;
+import chainmail.driver.analysis.EstimateRow.Support;
 import chainmail.driver.analysis.stats.Estimate;
 import chainmail.driver.analysis.stats.NoEstimate;
 import chainmail.driver.analysis.stats.Quantity;
@@ -12,54 +16,38 @@ import java.util.function.Supplier;
 
 /** Collects the estimates of one topic. */
 final class Sheet {
-  /** The choices behind a derived value; null where they do not apply. */
-  record Method(Double flowReference, Plateau plateau) implements Serializable {
-    static final Method PLAIN = new Method(null, null);
-  }
+  /** The samples behind a line. Whether their chains agree is null if that is unknown. */
+  record Tally(long samples, int chains, Boolean chainsAgree) implements Serializable {}
 
   /** A value with its error, or else a reason. */
-  record Entry(
-      Key key,
-      Double value,
-      Double error,
-      Double tauInt,
-      long samples,
-      int chains,
-      Boolean chainsAgree,
-      Method method,
-      String reason)
+  record Line(Key key, Figure figure, Tally tally, Choices choices, String reason)
       implements Serializable {
 
+    Double value() {
+      return figure.value();
+    }
+
+    Double error() {
+      return figure.error();
+    }
+
+    Double tauInt() {
+      return figure.tauInt();
+    }
+
     EstimateRow row(Subject subject, Topic topic, int failedChains) {
-      Optional<Plateau> plateau = Optional.ofNullable(method.plateau());
-      return new EstimateRow(
-          subject.studies(),
-          topic.ensemble(),
-          topic.isTrajectories() ? null : topic.measurement(),
-          key.observable(),
-          key.fermion(),
-          key.valenceMass(),
-          key.t(),
-          key.r(),
-          key.flowTime(),
-          value,
-          error,
-          tauInt,
-          samples,
-          chains,
-          subject.largestSkip(),
-          chainsAgree,
-          failedChains,
-          method.flowReference(),
-          plateau.map(Plateau::first).orElse(null),
-          plateau.map(Plateau::last).orElse(null),
-          reason);
+      String measurement = topic.isTrajectories() ? null : topic.measurement();
+      Provenance provenance = new Provenance(subject.studies(), topic.ensemble(), measurement);
+      long skip = subject.largestSkip();
+      Support support =
+          new Support(tally.samples(), tally.chains(), skip, tally.chainsAgree(), failedChains);
+      return new EstimateRow(provenance, key, figure, support, choices, reason);
     }
   }
 
   private final Timeline timeline;
   private final double spacing;
-  private final List<Entry> entries = new ArrayList<>();
+  private final List<Line> lines = new ArrayList<>();
 
   Sheet(Timeline timeline) {
     this.timeline = timeline;
@@ -67,35 +55,35 @@ final class Sheet {
   }
 
   void add(Key key, Supplier<Quantity> definition) {
-    add(key, Method.PLAIN, definition);
+    add(key, Choices.PLAIN, definition);
   }
 
   void add(Key key, Plateau plateau, Supplier<Quantity> definition) {
-    add(key, new Method(null, plateau), definition);
+    add(key, Choices.of(null, plateau), definition);
   }
 
   /** The definition may throw {@link NoEstimate}. */
-  void add(Key key, Method method, Supplier<Quantity> definition) {
+  void add(Key key, Choices choices, Supplier<Quantity> definition) {
     int n = timeline.size();
     int chains = timeline.chains();
     try {
       Estimate.requireSamples(n);
       Quantity quantity = definition.get();
       Estimate e = Estimate.of(quantity);
-      Boolean agree = Estimate.chainsAgree(quantity).orElse(null);
-      entries.add(
-          new Entry(key, e.value(), e.error(), e.tau() * spacing, n, chains, agree, method, null));
+      Figure figure = new Figure(e.value(), e.error(), e.tau() * spacing);
+      Tally tally = new Tally(n, chains, Estimate.chainsAgree(quantity).orElse(null));
+      lines.add(new Line(key, figure, tally, choices, null));
     } catch (NoEstimate e) {
-      entries.add(new Entry(key, null, null, null, n, chains, null, method, e.getMessage()));
+      lines.add(new Line(key, Figure.NONE, new Tally(n, chains, null), choices, e.getMessage()));
     }
   }
 
-  List<Entry> entries() {
-    return List.copyOf(entries);
+  List<Line> lines() {
+    return List.copyOf(lines);
   }
 
-  /** The entry of a key, if it has a value. */
-  Optional<Entry> find(Key key) {
-    return entries.stream().filter(e -> e.key().equals(key) && e.value() != null).findFirst();
+  /** The line of a key, if it has a value. */
+  Optional<Line> find(Key key) {
+    return lines.stream().filter(e -> e.key().equals(key) && e.value() != null).findFirst();
   }
 }

@@ -10,6 +10,7 @@ import chainmail.io.store.Group;
 import chainmail.io.store.Location;
 import chainmail.io.store.StoredStudy;
 import chainmail.io.store.StudyFolder;
+import chainmail.io.study.Coordinate;
 import chainmail.io.study.Measurement;
 import chainmail.io.study.TimeBoundary;
 import chainmail.io.table.RowReader;
@@ -178,7 +179,9 @@ public final class Studies {
     Filter filter =
         row ->
             wanted.wants(row)
-                && (row.flowTime() == null || row.t() == null || withEnds.contains(row.ensemble()));
+                && (!row.at().has(Coordinate.FLOW_TIME)
+                    || !row.at().has(Coordinate.T)
+                    || withEnds.contains(row.ensemble()));
     int partitions = 4 * spark.defaultParallelism();
     return files(Tables.TRAJECTORIES)
         .flatMapToPair(file -> trajectoryBlocks(file).iterator())
@@ -240,14 +243,7 @@ public final class Studies {
             Block.Builder block = builder(blocks, new Topic(row.ensemble(), row.measurement()));
             long field =
                 Timeline.field(Timeline.chainId(file.study(), row.chain()), row.trajectory());
-            Key key =
-                new Key(
-                    row.observable(),
-                    row.fermion(),
-                    row.valenceMass(),
-                    row.t(),
-                    row.r(),
-                    row.flowTime());
+            Key key = new Key(row.observable(), row.at());
             block.add(block.find(field), key, row.value());
           }
         });

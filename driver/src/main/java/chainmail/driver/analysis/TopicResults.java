@@ -13,7 +13,7 @@ import java.util.Map;
  */
 record TopicResults(
     Topic topic,
-    List<Sheet.Entry> entries,
+    List<Sheet.Line> lines,
     List<Finding> findings,
     List<Portrait> portraits,
     ActionHistogram histogram)
@@ -37,12 +37,12 @@ record TopicResults(
     if (!topic.isTrajectories()) {
       MeasuredEstimates.derive(subject, histories, sheet);
       List<Finding> findings = Health.ofMeasurement(subject, histories, sheet);
-      return new TopicResults(topic, sheet.entries(), findings, portraits, null);
+      return new TopicResults(topic, sheet.lines(), findings, portraits, null);
     }
     LinkEstimates.derive(subject, histories, sheet);
     List<Finding> findings = Health.ofTrajectories(subject, histories, sheet);
     return new TopicResults(
-        topic, sheet.entries(), findings, portraits, histogram(subject, histories, sheet));
+        topic, sheet.lines(), findings, portraits, histogram(subject, histories, sheet));
   }
 
   static List<Key> primaries(Subject subject, Topic topic, Histories histories) {

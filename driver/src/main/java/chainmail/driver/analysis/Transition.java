@@ -3,6 +3,7 @@ package chainmail.driver.analysis;
 import static chainmail.driver.analysis.stats.NoEstimate.brief;
 
 import chainmail.driver.analysis.ActionHistogram.Sum;
+import chainmail.driver.analysis.EstimateRow.Figure;
 import chainmail.driver.analysis.stats.NoEstimate;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -31,7 +32,7 @@ final class Transition {
   private final Subject highest;
   private final List<ActionHistogram> used;
   private final List<Finding> findings = new ArrayList<>();
-  private final List<Sheet.Entry> entries = new ArrayList<>();
+  private final List<Sheet.Line> lines = new ArrayList<>();
   private final List<Results.Point> curve = new ArrayList<>();
 
   /** The ensembles must differ in beta alone. */
@@ -54,8 +55,8 @@ final class Transition {
     return highest;
   }
 
-  List<Sheet.Entry> entries() {
-    return entries;
+  List<Sheet.Line> lines() {
+    return lines;
   }
 
   List<Finding> findings() {
@@ -160,16 +161,8 @@ final class Transition {
   private void add(String observable, Double value, Double error, String reason) {
     long samples = used.stream().mapToLong(e -> Math.round(e.total(Sum.COUNT))).sum();
     int chains = used.stream().mapToInt(ActionHistogram::chains).sum();
-    entries.add(
-        new Sheet.Entry(
-            Key.of(observable),
-            value,
-            error,
-            null,
-            samples,
-            chains,
-            null,
-            Sheet.Method.PLAIN,
-            reason));
+    Figure figure = new Figure(value, error, null);
+    Sheet.Tally tally = new Sheet.Tally(samples, chains, null);
+    lines.add(new Sheet.Line(Key.of(observable), figure, tally, EstimateRow.Choices.PLAIN, reason));
   }
 }

@@ -1,5 +1,7 @@
 package chainmail.driver.report;
 
+import static java.util.stream.Collectors.joining;
+
 import chainmail.driver.analysis.EstimateRow;
 import chainmail.driver.analysis.Finding;
 import chainmail.driver.analysis.Portrait;
@@ -8,6 +10,8 @@ import chainmail.driver.analysis.Results.OfEnsemble;
 import chainmail.driver.analysis.Results.Point;
 import chainmail.io.ensemble.Ensemble;
 import chainmail.io.ensemble.Study;
+import chainmail.io.study.Coordinate;
+import chainmail.io.study.Coordinates;
 import chainmail.io.study.TheoryValues;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
@@ -20,6 +24,7 @@ import java.util.DoubleSummaryStatistics;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.ToDoubleFunction;
 import java.util.regex.Pattern;
@@ -125,7 +130,9 @@ final class ReportData {
     Ensemble ensemble = results.ensemble();
     EstimateRow first = results.estimates().get(0);
     ObjectNode node = json.objectNode().put("id", ensemble.id());
-    node.put("chains", first.chains()).put("samples", first.samples()).put("skip", first.skip());
+    node.put("chains", first.support().chains())
+        .put("samples", first.samples())
+        .put("skip", first.skip());
     ArrayNode at = node.putArray("at");
     for (String path : parameters) {
       double number = ensemble.values().number(path);
@@ -137,9 +144,9 @@ final class ReportData {
     ArrayNode estimates = node.putArray("estimates");
     for (EstimateRow row : results.headlines()) {
       String where =
-          row.flowTime() != null
-              ? " at flow time " + row.flowTime()
-              : row.r() != null ? " at r = " + row.r() : "";
+          row.axis()
+              .map(axis -> " at " + words(axis) + " = " + row.key().at().get(axis))
+              .orElse("");
       ArrayNode cells = estimates.addArray().add(text(label(row, ensemble.values()) + where));
       if (row.value() == null) {
         cells.add(text(row.reason()));
@@ -147,7 +154,7 @@ final class ReportData {
         cells
             .add(resolved(row.value(), row.error() / 10))
             .add(rounded(row.error(), 2))
-            .add(rounded(row.tauInt(), 2));
+            .add(rounded(row.figure().tauInt(), 2));
       }
     }
     if (!results.reweighted().isEmpty()) {
@@ -168,12 +175,15 @@ final class ReportData {
     }
     Map<List<String>, List<Point>> curves = new LinkedHashMap<>();
     for (EstimateRow row : results.estimates()) {
-      if (row.isOnCurve() && row.value() != null && DRAWN.matcher(row.observable()).matches()) {
-        String axis = row.flowTime() != null ? "flow time" : row.t() != null ? "t" : "r";
-        double x = row.flowTime() != null ? row.flowTime() : row.t() != null ? row.t() : row.r();
+      if (row.axis().isPresent()
+          && row.value() != null
+          && DRAWN.matcher(row.observable()).matches()) {
+        Coordinate<?> axis = row.axis().orElseThrow();
+        double x = ((Number) row.key().at().get(axis)).doubleValue();
         curves
             .computeIfAbsent(
-                List.of(label(row, results.ensemble().values()), axis), unused -> new ArrayList<>())
+                List.of(label(row, results.ensemble().values()), words(axis)),
+                unused -> new ArrayList<>())
             .add(new Point(x, row.value(), row.error()));
       }
     }
@@ -195,18 +205,32 @@ final class ReportData {
     return plots;
   }
 
-  /** The valence mass is named only where it is not the fermion's own, which a scan may vary. */
+  /**
+   * Names every key but the row's axis. It leaves out fermion 0, and a valence mass that is the
+   * fermion's own, which a scan may vary.
+   */
   private static String label(EstimateRow row, TheoryValues theory) {
-    String label = row.observable();
-    if (row.measurement() != null) {
-      boolean valence =
-          row.valenceMass() != null
-              && row.valenceMass() != theory.number("fermions." + row.fermion() + ".mass");
-      label += " (" + row.measurement();
-      label += row.fermion() == null || row.fermion() == 0 ? "" : ", fermion " + row.fermion();
-      label += valence ? ", valence mass " + row.valenceMass() + ")" : ")";
+    if (row.measurement() == null) {
+      return row.observable();
     }
-    return label;
+    Coordinates at = row.key().at();
+    Integer fermion = at.get(Coordinate.FERMION);
+    List<Coordinate<?>> named = new ArrayList<>(Coordinate.ALL.stream().filter(at::has).toList());
+    row.axis().ifPresent(named::remove);
+    if (Objects.equals(fermion, 0)) {
+      named.remove(Coordinate.FERMION);
+    }
+    if (Objects.equals(
+        at.get(Coordinate.VALENCE_MASS), theory.number("fermions." + fermion + ".mass"))) {
+      named.remove(Coordinate.VALENCE_MASS);
+    }
+    String keys =
+        named.stream().map(key -> ", " + words(key) + " " + at.get(key)).collect(joining());
+    return row.observable() + " (" + row.measurement() + keys + ")";
+  }
+
+  private static String words(Coordinate<?> coordinate) {
+    return coordinate.column().replace('_', ' ');
   }
 
   /** A point is [x, y] or [x, y, error], with the digits that its chart or its error can show. */

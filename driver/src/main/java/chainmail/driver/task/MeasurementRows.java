@@ -6,8 +6,6 @@ import chainmail.io.table.RowSet;
 import chainmail.io.table.Tables;
 import chainmail.io.table.Tables.MeasurementRow;
 import java.util.List;
-import java.util.OptionalDouble;
-import java.util.OptionalInt;
 
 /** Makes the rows of a measurement, taken inline or later. */
 final class MeasurementRows {
@@ -31,20 +29,8 @@ final class MeasurementRows {
               name,
               reading.observable(),
               reading.value(),
-              orNull(reading.fermion()),
-              orNull(reading.valenceMass()),
-              orNull(reading.t()),
-              orNull(reading.r()),
-              orNull(reading.flowTime()),
-              orNull(reading.sample())));
+              reading.at(),
+              reading.sample().isPresent() ? reading.sample().getAsInt() : null));
     }
-  }
-
-  private static Integer orNull(OptionalInt key) {
-    return key.isPresent() ? key.getAsInt() : null;
-  }
-
-  private static Double orNull(OptionalDouble key) {
-    return key.isPresent() ? key.getAsDouble() : null;
   }
 }

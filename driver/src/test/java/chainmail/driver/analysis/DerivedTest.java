@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import chainmail.io.study.Coordinate;
 import java.util.Arrays;
 import java.util.Random;
 import java.util.function.BiFunction;
@@ -40,7 +41,7 @@ class DerivedTest {
 
   private static void assertFollows(
       TopicResults results, Key key, double value, double derivative) {
-    Sheet.Entry entry = entry(results, key);
+    Sheet.Line entry = entry(results, key);
     assertThat(entry.value()).as("%s", entry).isCloseTo(value, within(1e-6));
     assertThat(entry.error())
         .isCloseTo(Math.abs(derivative) * entry(results, P).error(), withinPercentage(0.1));
@@ -61,7 +62,7 @@ class DerivedTest {
     double w0 = Math.pow(0.75, 0.25);
     assertFollows(results, Key.of("t0"), Math.sqrt(1.5), Math.sqrt(1.5) / 0.4);
     assertFollows(results, Key.of("w0"), w0, w0 / 0.8);
-    assertThat(entry(results, Key.of("t0")).method().flowReference()).isEqualTo(0.3);
+    assertThat(entry(results, Key.of("t0")).choices().flowReference()).isEqualTo(0.3);
   }
 
   @Test
@@ -79,7 +80,7 @@ class DerivedTest {
 
   @Test
   void aFlowThatStopsShortGivesAReason() {
-    Sheet.Entry t0 =
+    Sheet.Line t0 =
         entry(measure("analysis.flow_reference = 0.9", 0.2, flow(null, 1)), Key.of("t0"));
     assertThat(t0.value()).isNull();
     assertThat(t0.reason()).contains("stops at 2.0", "0.8000", "0.9");
@@ -114,7 +115,8 @@ class DerivedTest {
     double slope = Math.cosh(0.7) / 2 + 0.1 * Math.sinh(0.7);
     assertFollows(results, Key.of("pcac_mass").atT(3), pcac, slope);
     assertFollows(results, Key.of("pcac_mass"), pcac, slope);
-    assertThat(entry(results, Key.of("pion_mass")).method().plateau()).isEqualTo(new Plateau(4, 8));
+    assertThat(entry(results, Key.of("pion_mass")).choices())
+        .isEqualTo(new EstimateRow.Choices(null, 4, 8));
   }
 
   @Test
@@ -154,7 +156,7 @@ class DerivedTest {
 
   @Test
   void staticPotential() {
-    Key atThree = new Key("wilson_loop", null, null, null, 3, null);
+    Key atThree = Key.of("wilson_loop").with(Coordinate.R, 3);
     TopicResults results =
         measure(
             "",
@@ -167,8 +169,8 @@ class DerivedTest {
             });
     assertFollows(results, atThree.named("static_potential"), 0.6, 3);
     assertFollows(results, atThree.named("polyakov_potential"), 0.6, 3);
-    assertThat(entry(results, atThree.named("static_potential")).method().plateau())
-        .isEqualTo(new Plateau(3, 4));
+    assertThat(entry(results, atThree.named("static_potential")).choices())
+        .isEqualTo(new EstimateRow.Choices(null, 3, 4));
   }
 
   /** A Gaussian has a Binder cumulant of 0, and its variance has the relative error sqrt(2 / N). */
@@ -198,7 +200,7 @@ class DerivedTest {
         .isCloseTo(Math.sqrt(24.0 / x.length) / 3, withinPercentage(15));
   }
 
-  private static void assertWithinErrors(Sheet.Entry entry, double expected) {
+  private static void assertWithinErrors(Sheet.Line entry, double expected) {
     assertThat(entry.value()).isCloseTo(expected, within(3 * entry.error()));
   }
 }

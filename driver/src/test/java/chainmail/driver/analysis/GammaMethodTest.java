@@ -94,7 +94,7 @@ class GammaMethodTest {
   @Test
   void aConstantIsExactAndFewOrBadSamplesGiveAReason() {
     assertThat(constant(30, 0.1))
-        .extracting(Sheet.Entry::value, Sheet.Entry::error)
+        .extracting(Sheet.Line::value, Sheet.Line::error)
         .containsExactly(0.1, 0.0);
     assertThat(constant(7, 0.1).value()).isNull();
     assertThat(constant(7, 0.1).reason()).startsWith("too few samples: 7");
@@ -106,12 +106,12 @@ class GammaMethodTest {
     Histories all = Histories.of(List.of(block(21, 30), block(6, 15), block(1, 5)));
     TopicResults results =
         TopicResults.of(Synthetic.subject("analysis.skip = 4"), new Topic("", ""), all, 0);
-    Sheet.Entry plaquette = Synthetic.entry(results, LinkEstimates.PLAQUETTE);
-    assertThat(plaquette.samples()).isEqualTo(11);
+    Sheet.Line plaquette = Synthetic.entry(results, LinkEstimates.PLAQUETTE);
+    assertThat(plaquette.tally().samples()).isEqualTo(11);
     assertThat(plaquette.value()).isEqualTo(10);
   }
 
-  private static Sheet.Entry constant(int samples, double value) {
+  private static Sheet.Line constant(int samples, double value) {
     return Synthetic.entry(
         new Synthetic(1, samples, 1)
             .measured(Synthetic.subject(""), (i, values) -> values.accept(X, value)),

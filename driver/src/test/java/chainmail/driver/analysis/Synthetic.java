@@ -102,8 +102,8 @@ final class Synthetic {
     return TopicResults.of(subject, new Topic("", ""), Histories.of(List.of(block.build())), 0);
   }
 
-  static Sheet.Entry entry(TopicResults results, Key key) {
-    return results.entries().stream().filter(e -> e.key().equals(key)).findFirst().orElseThrow();
+  static Sheet.Line entry(TopicResults results, Key key) {
+    return results.lines().stream().filter(e -> e.key().equals(key)).findFirst().orElseThrow();
   }
 
   private long field(int sample) {

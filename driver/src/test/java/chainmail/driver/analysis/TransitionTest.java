@@ -43,16 +43,16 @@ class TransitionTest {
   @Test
   void findsThePeakBetweenThePoints() {
     Transition transition = scan(2.32, 2.28, 2.295, 2.335);
-    Sheet.Entry critical = transition.entries().get(0);
+    Sheet.Line critical = transition.lines().get(0);
     assertThat(critical.value()).isCloseTo(CRITICAL, within(3 * critical.error()));
     assertThat(critical.error()).isBetween(5e-5, 4e-4);
-    assertThat(transition.entries().get(1).value()).isCloseTo(64 * 0.25, within(1e-4));
+    assertThat(transition.lines().get(1).value()).isCloseTo(64 * 0.25, within(1e-4));
     assertThat(transition.findings()).isEmpty();
   }
 
   @Test
   void aPeakOutsideTheScanIsANull() {
-    Sheet.Entry critical = scan(2.27, 2.28, 2.29).entries().get(0);
+    Sheet.Line critical = scan(2.27, 2.28, 2.29).lines().get(0);
     assertThat(critical.value()).isNull();
     assertThat(critical.reason()).contains("no clear peak between beta = 2.27 and 2.29");
   }
@@ -63,7 +63,7 @@ class TransitionTest {
     assertThat(transition.findings())
         .extracting(Finding::check)
         .containsOnly(Finding.Check.OVERLAP);
-    assertThat(transition.entries().get(0).value()).isNull();
-    assertThat(transition.entries().get(0).reason()).startsWith("poor overlap");
+    assertThat(transition.lines().get(0).value()).isNull();
+    assertThat(transition.lines().get(0).reason()).startsWith("poor overlap");
   }
 }

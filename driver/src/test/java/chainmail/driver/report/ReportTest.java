@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import chainmail.driver.analysis.EstimateRow;
 import chainmail.driver.analysis.Finding;
+import chainmail.driver.analysis.Key;
 import chainmail.driver.analysis.Portrait;
 import chainmail.driver.analysis.Results;
 import chainmail.io.ensemble.Ensemble;
@@ -90,26 +91,11 @@ class ReportTest {
 
   private static EstimateRow row(Ensemble ensemble, String observable) {
     return new EstimateRow(
-        "s",
-        ensemble.id(),
-        null,
-        observable,
-        null,
-        null,
-        null,
-        null,
-        null,
-        Math.PI,
-        Math.PI / 1000,
-        Math.E,
-        100,
-        1,
-        0,
-        true,
-        0,
-        null,
-        null,
-        null,
+        new EstimateRow.Provenance("s", ensemble.id(), null),
+        Key.of(observable),
+        new EstimateRow.Figure(Math.PI, Math.PI / 1000, Math.E),
+        new EstimateRow.Support(100, 1, 0, true, 0),
+        EstimateRow.Choices.PLAIN,
         null);
   }
 }

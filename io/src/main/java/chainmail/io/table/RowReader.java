@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.parquet.HadoopReadOptions;
+import org.apache.parquet.column.Dictionary;
 import org.apache.parquet.column.page.PageReadStore;
 import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.io.ColumnIOFactory;
@@ -95,6 +96,7 @@ public final class RowReader {
     private final Object[] cells;
     private final int index;
     private final Table.Type type;
+    private String[] words;
 
     Cell(Object[] cells, int index, Table.Type type) {
       this.cells = cells;
@@ -121,6 +123,23 @@ public final class RowReader {
     @Override
     public void addDouble(double value) {
       cells[index] = value;
+    }
+
+    /** Names recur in every row, and are decoded once. */
+    @Override
+    public boolean hasDictionarySupport() {
+      return type == Table.Type.STRING;
+    }
+
+    @Override
+    public void setDictionary(Dictionary dictionary) {
+      words = new String[dictionary.getMaxId() + 1];
+      Arrays.setAll(words, id -> dictionary.decodeToBinary(id).toStringUsingUTF8());
+    }
+
+    @Override
+    public void addValueFromDictionary(int id) {
+      cells[index] = words[id];
     }
 
     @Override

@@ -1,23 +1,29 @@
 package chainmail.io.table;
 
+import chainmail.io.study.Coordinate;
+import chainmail.io.study.Coordinates;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Function;
 
 /**
  * A table whose rows are records. Each component is a column, named in snake case; only those of
- * primitive type cannot be null.
+ * primitive type cannot be null. A component that is itself a record, or {@link Coordinates},
+ * stands for its own columns, and is never null.
  */
 public final class Table<R extends Record> {
   private final String name;
   private final Class<R> rowType;
-  private final List<Column> columns;
-  private final List<Method> accessors;
-  private final Constructor<R> constructor;
+  private final List<Column> columns = new ArrayList<>();
+  private final List<Function<R, Object>> getters = new ArrayList<>();
+  private final Function<Object[], R> assembler;
 
   /** The types that a column can have. */
   public enum Type {
@@ -47,26 +53,65 @@ public final class Table<R extends Record> {
   }
 
   /** A column; its type is named as in SQL. */
-  public record Column(String name, Type type, boolean nullable) {
-    private static Column of(RecordComponent component) {
-      String name = component.getName().replaceAll("([A-Z])", "_$1").toLowerCase(Locale.ROOT);
-      return new Column(name, Type.of(component.getType()), !component.getType().isPrimitive());
-    }
-  }
+  public record Column(String name, Type type, boolean nullable) {}
 
-  /** The record must be public. */
+  /** The record must be public, and so must those within it. */
   public Table(String name, Class<R> rowType) {
-    RecordComponent[] components = rowType.getRecordComponents();
     this.name = name;
     this.rowType = rowType;
-    columns = Arrays.stream(components).map(Column::of).toList();
-    accessors = Arrays.stream(components).map(RecordComponent::getAccessor).toList();
+    assembler = addRecord(rowType, row -> row);
+  }
+
+  /** Adds the columns of a part of the row, and returns how to make that part of a row's cells. */
+  private <P> Function<Object[], P> addRecord(Class<P> type, Function<R, Object> part) {
+    RecordComponent[] components = type.getRecordComponents();
+    List<Function<Object[], ?>> arguments = new ArrayList<>();
+    for (RecordComponent component : components) {
+      Method accessor = component.getAccessor();
+      arguments.add(
+          addComponent(component, row -> reflect(() -> accessor.invoke(part.apply(row)))));
+    }
+    Class<?>[] types =
+        Arrays.stream(components).map(RecordComponent::getType).toArray(Class<?>[]::new);
+    Constructor<P> constructor = reflect(() -> type.getConstructor(types));
+    return cells -> {
+      Object[] values = new Object[types.length];
+      Arrays.setAll(values, i -> arguments.get(i).apply(cells));
+      return reflect(() -> constructor.newInstance(values));
+    };
+  }
+
+  private Function<Object[], ?> addComponent(RecordComponent component, Function<R, Object> part) {
+    Class<?> type = component.getType();
+    int first = columns.size();
+    if (type.isRecord()) {
+      return addRecord(type, part);
+    }
+    if (type == Coordinates.class) {
+      for (Coordinate<?> key : Coordinate.ALL) {
+        addColumn(key.column(), key.type(), row -> ((Coordinates) part.apply(row)).get(key));
+      }
+      return cells -> Coordinates.ofCells(cells, first);
+    }
+    addColumn(
+        component.getName().replaceAll("([A-Z])", "_$1").toLowerCase(Locale.ROOT), type, part);
+    return cells -> cells[first];
+  }
+
+  private void addColumn(String column, Class<?> type, Function<R, Object> getter) {
+    columns.add(new Column(column, Type.of(type), !type.isPrimitive()));
+    getters.add(getter);
+  }
+
+  private interface Reflection<T> {
+    T call() throws ReflectiveOperationException;
+  }
+
+  private static <T> T reflect(Reflection<T> reflection) {
     try {
-      constructor =
-          rowType.getConstructor(
-              Arrays.stream(components).map(RecordComponent::getType).toArray(Class<?>[]::new));
-    } catch (NoSuchMethodException e) {
-      throw new IllegalArgumentException(rowType + " is not public", e);
+      return reflection.call();
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException(e);
     }
   }
 
@@ -79,24 +124,16 @@ public final class Table<R extends Record> {
   }
 
   public List<Column> columns() {
-    return columns;
+    return Collections.unmodifiableList(columns);
   }
 
   /** The value of one column in a row. */
   public Object cell(R row, int column) {
-    try {
-      return accessors.get(column).invoke(row);
-    } catch (ReflectiveOperationException e) {
-      throw new IllegalStateException(e);
-    }
+    return getters.get(column).apply(row);
   }
 
   R row(Object[] cells) {
-    try {
-      return constructor.newInstance(cells);
-    } catch (ReflectiveOperationException e) {
-      throw new IllegalStateException(e);
-    }
+    return assembler.apply(cells);
   }
 
   @Override

@@ -1,5 +1,6 @@
 package chainmail.io.table;
 
+import chainmail.io.study.Coordinates;
 import java.time.Instant;
 import java.util.List;
 
@@ -94,11 +95,7 @@ public final class Tables {
       String measurement,
       String observable,
       double value,
-      Integer fermion,
-      Double valenceMass,
-      Integer t,
-      Integer r,
-      Double flowTime,
+      Coordinates at,
       Integer sample) {}
 
   /** One kept or imported field. A kept field's path is relative to the study's folder. */
