@@ -114,10 +114,14 @@ public final class Studies {
         subjects
             .merge(
                 ensemble.id(),
-                new Subject(ensemble, id, new HashMap<>(), new HashMap<>()),
+                new Subject(ensemble, id, new HashMap<>(), new HashMap<>(), new UpdateLog()),
                 (old, added) ->
                     new Subject(
-                        old.ensemble(), old.studies() + "+" + id, old.skips(), old.origins()))
+                        old.ensemble(),
+                        old.studies() + "+" + id,
+                        old.skips(),
+                        old.origins(),
+                        old.updates()))
             .skips()
             .put(index, ensemble.analysis().skip());
       }
@@ -125,6 +129,11 @@ public final class Studies {
     for (Born chain : rows(Tables.CHAINS, Studies::born).collect()) {
       if (subjects.containsKey(chain.ensemble())) {
         subjects.get(chain.ensemble()).origins().put(chain.chainId(), chain.origin());
+      }
+    }
+    for (UpdateLog.Change change : rows(Tables.UPDATES, UpdateLog.Change::of).collect()) {
+      if (subjects.containsKey(change.ensemble())) {
+        subjects.get(change.ensemble()).updates().add(change);
       }
     }
     return subjects;

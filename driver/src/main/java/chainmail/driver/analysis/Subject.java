@@ -18,7 +18,11 @@ import java.util.Map;
  * @param origins by {@link Timeline#chainId}
  */
 record Subject(
-    Ensemble ensemble, String studies, Map<Integer, Integer> skips, Map<Integer, Origin> origins)
+    Ensemble ensemble,
+    String studies,
+    Map<Integer, Integer> skips,
+    Map<Integer, Origin> origins,
+    UpdateLog updates)
     implements Serializable {
 
   /**

@@ -1,7 +1,6 @@
 package chainmail.driver.sql;
 
 import chainmail.driver.analysis.EstimateRow;
-import chainmail.driver.analysis.GammaAggregate;
 import chainmail.io.ensemble.Ensemble;
 import chainmail.io.store.Group;
 import chainmail.io.store.StoredStudy;

@@ -1,4 +1,4 @@
-package chainmail.driver.analysis;
+package chainmail.driver.sql;
 
 import chainmail.driver.analysis.stats.Estimate;
 import chainmail.driver.analysis.stats.NoEstimate;
@@ -21,9 +21,9 @@ import org.apache.spark.sql.types.StructType;
  * The SQL aggregates gamma(chain, trajectory, value) and gamma_ratio(chain, trajectory, numerator,
  * denominator). Both estimate sum(numerator) / sum(denominator), the first with a denominator of 1.
  *
- * <p>Rows of one chain and trajectory are summed into one sample. So noise vectors and time slices
- * are not taken for independent, and equally numbered chains of two studies still give a right
- * error.
+ * <p>ChainRows of one chain and trajectory are summed into one sample. So noise vectors and time
+ * slices are not taken for independent, and equally numbered chains of two studies still give a
+ * right error.
  */
 public final class GammaAggregate extends Aggregator<Row, GammaAggregate.Samples, Row> {
   private static final long serialVersionUID = 1L;
@@ -35,14 +35,14 @@ public final class GammaAggregate extends Aggregator<Row, GammaAggregate.Samples
   public static final class Samples implements Serializable {
     private static final long serialVersionUID = 1L;
 
-    private final TreeMap<String, Rows> chains = new TreeMap<>();
+    private final TreeMap<String, ChainRows> chains = new TreeMap<>();
 
-    private Rows of(String chain) {
-      return chains.computeIfAbsent(chain, unused -> new Rows());
+    private ChainRows of(String chain) {
+      return chains.computeIfAbsent(chain, unused -> new ChainRows());
     }
   }
 
-  private static final class Rows implements Serializable {
+  private static final class ChainRows implements Serializable {
     private static final long serialVersionUID = 1L;
 
     private long[] trajectories = new long[4];
@@ -91,9 +91,9 @@ public final class GammaAggregate extends Aggregator<Row, GammaAggregate.Samples
 
   @Override
   public Samples merge(Samples samples, Samples more) {
-    for (Map.Entry<String, Rows> chain : more.chains.entrySet()) {
-      Rows into = samples.of(chain.getKey());
-      Rows rows = chain.getValue();
+    for (Map.Entry<String, ChainRows> chain : more.chains.entrySet()) {
+      ChainRows into = samples.of(chain.getKey());
+      ChainRows rows = chain.getValue();
       for (int i = 0; i < rows.size; i++) {
         into.add(rows.trajectories[i], rows.numerators[i], rows.denominators[i]);
       }
@@ -106,7 +106,7 @@ public final class GammaAggregate extends Aggregator<Row, GammaAggregate.Samples
     long[] fields = new long[samples.chains.values().stream().mapToInt(rows -> rows.size).sum()];
     int row = 0;
     int chain = 0;
-    for (Rows rows : samples.chains.values()) {
+    for (ChainRows rows : samples.chains.values()) {
       long first = Arrays.stream(rows.trajectories, 0, rows.size).min().orElse(0);
       for (int i = 0; i < rows.size; i++) {
         long offset = rows.trajectories[i] - first;
@@ -121,7 +121,7 @@ public final class GammaAggregate extends Aggregator<Row, GammaAggregate.Samples
     double[] numerators = new double[distinct.length];
     double[] denominators = new double[distinct.length];
     row = 0;
-    for (Rows rows : samples.chains.values()) {
+    for (ChainRows rows : samples.chains.values()) {
       for (int i = 0; i < rows.size; i++) {
         int sample = Arrays.binarySearch(distinct, fields[row++]);
         numerators[sample] += rows.numerators[i];

@@ -1,0 +1,60 @@
+package chainmail.driver.analysis;
+
+import chainmail.driver.analysis.stats.Timeline;
+import chainmail.io.table.Tables.UpdateRow;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Which update made which trajectories of an ensemble's chains, from the table {@code updates}. */
+final class UpdateLog implements Serializable {
+  private static final long serialVersionUID = 1L;
+
+  /**
+   * An update that a chain took up at the trajectory {@code first}.
+   *
+   * @param warmUp up to this trajectory it took other steps than the update's
+   */
+  record Change(String ensemble, int chainId, long first, int run, String update, int warmUp)
+      implements Serializable {
+
+    static Change of(int study, UpdateRow row) {
+      int warmUp = row.warmUpSteps() == null ? 0 : row.warmUpSteps().split(",", -1).length;
+      int chainId = Timeline.chainId(study, row.chain());
+      return new Change(
+          row.ensemble(), chainId, row.firstTrajectory(), row.run(), row.update().intern(), warmUp);
+    }
+  }
+
+  private final Map<Integer, List<Change>> byChain = new HashMap<>();
+  private final Map<Integer, Change> latestByStudy = new HashMap<>();
+
+  void add(Change change) {
+    List<Change> changes = byChain.computeIfAbsent(change.chainId(), id -> new ArrayList<>());
+    changes.add(change);
+    changes.sort(Comparator.comparingLong(Change::first));
+    latestByStudy.merge(
+        Timeline.studyOf(change.chainId()), change, (a, b) -> b.run() > a.run() ? b : a);
+  }
+
+  /**
+   * The samples that their study's latest update made, with its own steps. A chain that ended
+   * before that update has none.
+   */
+  Timeline.Choice underLatest(Timeline timeline) {
+    long[] first = new long[timeline.chains()];
+    for (int r = 0; r < first.length; r++) {
+      List<Change> changes = byChain.get(timeline.id(r));
+      if (changes != null) {
+        Change last = changes.get(changes.size() - 1);
+        Change latest = latestByStudy.get(Timeline.studyOf(last.chainId()));
+        boolean current = last.update().equals(latest.update());
+        first[r] = current ? Math.max(last.first(), last.warmUp() + 1L) : Long.MAX_VALUE;
+      }
+    }
+    return (r, i) -> timeline.trajectory(i) >= first[r];
+  }
+}
