@@ -29,7 +29,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
@@ -78,7 +77,7 @@ public final class Studies {
     Map<Topic, String> meanings = new HashMap<>();
     for (Source source : sources) {
       for (Ensemble ensemble : source.study().allEnsembles()) {
-        for (Measurement m : measurements(ensemble)) {
+        for (Measurement m : ensemble.measuring().all()) {
           String meaning = m.kind() + " " + m.parameters();
           String other = meanings.putIfAbsent(new Topic(ensemble.id(), m.name()), meaning);
           if (other != null && !other.equals(meaning)) {
@@ -89,11 +88,6 @@ public final class Studies {
         }
       }
     }
-  }
-
-  private static List<Measurement> measurements(Ensemble ensemble) {
-    return Stream.concat(ensemble.measurements().stream(), ensemble.droppedMeasurements().stream())
-        .toList();
   }
 
   public List<Source> sources() {

@@ -1,5 +1,6 @@
 package chainmail.driver.cli;
 
+import chainmail.driver.plan.FieldBudget;
 import chainmail.driver.plan.Forecast;
 import chainmail.driver.plan.Plan;
 import chainmail.driver.run.Preflight;
@@ -31,7 +32,9 @@ final class PlanCommand extends StudyCommand {
             "disk_bytes",
             "files",
             "hours",
-            "hours_from");
+            "hours_from",
+            "save_every",
+            "new_fields");
     for (Forecast forecast : Forecast.of(plan)) {
       rows.add(
           forecast.ensemble().id(),
@@ -40,13 +43,16 @@ final class PlanCommand extends StudyCommand {
           forecast.newTrajectories(),
           String.join(" ", forecast.newMeasurements()),
           Standings.steps(forecast.ensemble()),
-          forecast.deviceBytes(),
-          forecast.diskBytes(),
-          forecast.files(),
-          forecast.hours(),
-          forecast.paceIsMeasured() ? "measured" : "GPU model");
+          forecast.cost().deviceBytes(),
+          forecast.cost().diskBytes(),
+          forecast.cost().files(),
+          forecast.cost().hours(),
+          forecast.cost().paceIsMeasured() ? "measured" : "GPU model",
+          forecast.ensemble().keeping().every(),
+          forecast.newFields());
     }
     print(rows);
+    log().println(FieldBudget.describe(plan));
     return ExitStatus.DONE;
   }
 }

@@ -15,21 +15,26 @@ import java.util.Map;
 /**
  * What running one ensemble would add, and cost.
  *
- * @param deviceBytes for one chain; a batch takes that many times as much
- * @param diskBytes in the end, without the rows of measurements
- * @param files in the end
- * @param hours of one device, for the new trajectories
+ * @param newFields those that it will keep
  */
 public record Forecast(
     Ensemble ensemble,
     int newChains,
     long newTrajectories,
     List<String> newMeasurements,
-    long deviceBytes,
-    long diskBytes,
-    long files,
-    double hours,
-    boolean paceIsMeasured) {
+    long newFields,
+    Cost cost) {
+
+  /**
+   * What it takes.
+   *
+   * @param deviceBytes for one chain; a batch takes that many times as much
+   * @param diskBytes in the end, without the rows of measurements
+   * @param files in the end
+   * @param hours of one device, for the new trajectories
+   */
+  public record Cost(
+      long deviceBytes, long diskBytes, long files, double hours, boolean paceIsMeasured) {}
 
   /** Seven doubles that do not compress, and keys that do. */
   private static final int TRAJECTORY_ROW_BYTES = 64;
@@ -67,9 +72,9 @@ public record Forecast(
       Standing standing, long groups, List<String> measured, long deviceBytes) {
     Ensemble ensemble = standing.ensemble();
     double pace = standing.pace() > 0 ? standing.pace() : CostModel.secondsPerTrajectory(ensemble);
-    long keptPerChain =
-        ensemble.saveEvery() == 0 ? 0 : ensemble.lastTrajectory() / ensemble.saveEvery();
-    double fields = (double) ensemble.chains() * (double) (keptPerChain + 2);
+    long newFields = standing.fieldsToKeep();
+    long kept = standing.keptFields() + newFields;
+    double fields = (double) kept + 2.0 * ensemble.chains();
     double bytes =
         fields * (double) Checkpoint.fieldBytes(ensemble.theory())
             + (double) standing.wanted() * TRAJECTORY_ROW_BYTES;
@@ -79,11 +84,13 @@ public record Forecast(
         ensemble.chains() - standing.chains().size(),
         standing.remaining(),
         names(ensemble).stream().filter(name -> !measured.contains(name)).toList(),
-        deviceBytes,
-        (long) bytes,
-        ensemble.chains() * keptPerChain + groups * FILES_OF_A_GROUP + (long) segments,
-        pace * (double) standing.remaining() / 3600,
-        standing.pace() > 0);
+        newFields,
+        new Cost(
+            deviceBytes,
+            (long) bytes,
+            kept + groups * FILES_OF_A_GROUP + (long) segments,
+            pace * (double) standing.remaining() / 3600,
+            standing.pace() > 0));
   }
 
   private static List<String> names(Ensemble ensemble) {

@@ -32,9 +32,9 @@ public record Plan(
     Survey survey = Survey.read(folder, stored.map(StoredStudy::groups).orElse(List.of()));
     if (stored.isEmpty()) {
       long seed = requested.seed().orElseGet(() -> new SecureRandom().nextLong(SEEDS));
-      return new Plan(stored, requested.withSeed(seed), Map.of(), survey);
+      return new Plan(stored, FieldBudget.choose(requested.withSeed(seed)), Map.of(), survey);
     }
-    Study study = Rerun.merge(stored.get().study(), requested, survey::reached);
+    Study study = FieldBudget.choose(Rerun.merge(stored.get().study(), requested, survey::reached));
     Map<String, List<Integer>> warmUps = new HashMap<>(stored.get().run().content().warmUps());
     requested.ensembles().stream()
         .filter(e -> !needsTuning(e))

@@ -6,14 +6,17 @@ import java.util.OptionalDouble;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.ToLongFunction;
+import java.util.stream.IntStream;
 
 /**
  * How far one ensemble has come.
  *
  * @param chains by number, those that have begun
  * @param pace the measured seconds for one trajectory of one chain; 0 if there are none yet
+ * @param keptFields so far, pruned ones included
  */
-public record Standing(Ensemble ensemble, SortedMap<Integer, ChainState> chains, double pace) {
+public record Standing(
+    Ensemble ensemble, SortedMap<Integer, ChainState> chains, double pace, long keptFields) {
   /** Trajectories over all chains, thermalisation included. */
   public long wanted() {
     return ensemble.chains() * ensemble.lastTrajectory();
@@ -27,6 +30,18 @@ public record Standing(Ensemble ensemble, SortedMap<Integer, ChainState> chains,
   public long remaining() {
     long last = ensemble.lastTrajectory();
     return wanted() - done() - sum(c -> c.failed() ? Math.max(0, last - c.trajectory()) : 0);
+  }
+
+  /** The fields that its chains will keep on their way to the last trajectory. */
+  public long fieldsToKeep() {
+    return IntStream.range(0, ensemble.chains())
+        .mapToLong(
+            chain ->
+                ensemble.keptFields(
+                    chain,
+                    chains.getOrDefault(chain, ChainState.NEW).trajectory(),
+                    ensemble.lastTrajectory()))
+        .sum();
   }
 
   public SortedMap<Integer, ChainState.Failure> failures() {

@@ -64,7 +64,11 @@ public final class Survey {
             .filter(seconds -> seconds > 0)
             .average()
             .orElse(0);
-    return new Standing(ensemble, chains(ensemble.id()).headMap(ensemble.chains()), pace);
+    long kept =
+        headsOf(ensemble.id()).values().stream()
+            .mapToLong(head -> head.history().keptFields())
+            .sum();
+    return new Standing(ensemble, chains(ensemble.id()).headMap(ensemble.chains()), pace, kept);
   }
 
   private Map<Group, Segment> headsOf(String ensemble) {

@@ -7,6 +7,7 @@ import chainmail.driver.analysis.Studies;
 import chainmail.driver.analysis.Summary;
 import chainmail.driver.plan.Assignment;
 import chainmail.driver.plan.CostModel;
+import chainmail.driver.plan.FieldBudget;
 import chainmail.driver.plan.Groups;
 import chainmail.driver.plan.Plan;
 import chainmail.driver.plan.RunSpec;
@@ -79,6 +80,7 @@ public final class GenerateRun {
     Plan plan = context.plan();
     Preflight.checkStarts(plan, folder);
     context.checkCluster(plan);
+    context.progress().notice(FieldBudget.describe(plan));
     folder
         .heartbeat()
         .ifPresent(

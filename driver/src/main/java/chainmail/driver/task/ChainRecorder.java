@@ -120,8 +120,10 @@ final class ChainRecorder {
   }
 
   boolean keepsField() {
-    int every = assignment.ensemble().saveEvery();
-    return every > 0 && state.trajectory() % every == 0;
+    return assignment
+            .ensemble()
+            .keptFields(chain.number(), state.trajectory() - 1, state.trajectory())
+        > 0;
   }
 
   void measured(String name, Outcome<List<Reading>> outcome) {

@@ -43,7 +43,7 @@ class ImportSu2hmcTest {
     assertThat(ensemble.update().length()).isEqualTo(1.6);
     assertThat(ensemble.update().steps()).isEqualTo(8);
     assertThat(ensemble.trajectories()).isEqualTo(700);
-    assertThat(ensemble.saveEvery()).isEqualTo(50);
+    assertThat(ensemble.keeping().every()).isEqualTo(50);
     assertThat(ensemble.start()).isEqualTo(new Start.Hot());
   }
 

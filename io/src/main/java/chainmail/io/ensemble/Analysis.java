@@ -37,6 +37,7 @@ public record Analysis(int skip, double flowReference, List<Integer> plateau, do
    * The default reference grows like t^2 E at leading order, (N^2 - 1) / N, and is 0.3 for SU(3).
    */
   static Analysis read(Section keys, Theory theory, int thermalise) {
+    keys.find(Exclusion.KEY); // which the study reads
     int n = theory.colours();
     int lastSlice = theory.storedExtents().t() - 1;
     List<Integer> plateau = keys.counts("plateau", 0, lastSlice, List.of());

@@ -6,36 +6,84 @@ import chainmail.io.study.TheoryValues;
 import chainmail.io.study.Update;
 import java.io.Serializable;
 import java.util.List;
+import java.util.stream.Stream;
 
-/**
- * One point of a study, with every default and override applied.
- *
- * @param thermalise trajectories 1..thermalise are marked as not thermalised
- * @param trajectories how many follow them
- * @param saveEvery fields are kept at multiples of this; 0 keeps none
- * @param statedUpdate the update as the file states it. While that stays the same, so do the
- *     defaults and tuned steps in {@code update}.
- * @param droppedMeasurements those of earlier runs that the file no longer lists
- */
+/** One point of a study, with every default and override applied. */
 public record Ensemble(
     String id,
     Theory theory,
     TheoryValues values,
-    int chains,
-    Start start,
-    int thermalise,
-    int trajectories,
-    int saveEvery,
-    Update update,
-    String statedUpdate,
-    List<Measurement> measurements,
-    List<Measurement> droppedMeasurements,
+    Schedule schedule,
+    Updating updating,
+    Measuring measuring,
     Analysis analysis)
     implements Serializable {
 
-  public Ensemble {
-    measurements = List.copyOf(measurements);
-    droppedMeasurements = List.copyOf(droppedMeasurements);
+  /**
+   * What is generated.
+   *
+   * @param thermalise trajectories 1..thermalise are marked as not thermalised
+   * @param trajectories how many follow them
+   */
+  public record Schedule(int chains, Start start, int thermalise, int trajectories, Keeping keeping)
+      implements Serializable {
+    Schedule with(Keeping newKeeping) {
+      return new Schedule(chains, start, thermalise, trajectories, newKeeping);
+    }
+  }
+
+  /**
+   * How the chains move.
+   *
+   * @param stated the update as the file states it. While that stays the same, so do the defaults
+   *     and tuned steps in {@code update}.
+   */
+  public record Updating(Update update, String stated) implements Serializable {}
+
+  /**
+   * What is measured.
+   *
+   * @param dropped the measurements of earlier runs that the file no longer lists
+   */
+  public record Measuring(List<Measurement> listed, List<Measurement> dropped)
+      implements Serializable {
+    public Measuring {
+      listed = List.copyOf(listed);
+      dropped = List.copyOf(dropped);
+    }
+
+    /** Every measurement that may have rows. */
+    public List<Measurement> all() {
+      return Stream.concat(listed.stream(), dropped.stream()).toList();
+    }
+  }
+
+  public int chains() {
+    return schedule.chains;
+  }
+
+  public Start start() {
+    return schedule.start;
+  }
+
+  public int thermalise() {
+    return schedule.thermalise;
+  }
+
+  public int trajectories() {
+    return schedule.trajectories;
+  }
+
+  public Keeping keeping() {
+    return schedule.keeping;
+  }
+
+  public Update update() {
+    return updating.update;
+  }
+
+  public List<Measurement> measurements() {
+    return measuring.listed;
   }
 
   /** The canonical JSON of the theory. */
@@ -45,7 +93,21 @@ public record Ensemble(
 
   /** The number of the trajectory at which a chain is finished. */
   public long lastTrajectory() {
-    return (long) thermalise + trajectories;
+    return (long) thermalise() + trajectories();
+  }
+
+  /** How many fields a chain keeps while it goes from one trajectory to a later one. */
+  public long keptFields(int chain, long from, long to) {
+    Keeping keeping = keeping();
+    long first = keeping.isAutomatic() ? Math.max(from, thermalise()) : from;
+    return keeping.every() == 0 || chain >= keeping.chains() || to <= first
+        ? 0
+        : to / keeping.every() - first / keeping.every();
+  }
+
+  public Ensemble withKeeping(Keeping newKeeping) {
+    return new Ensemble(
+        id, theory, values, schedule.with(newKeeping), updating, measuring, analysis);
   }
 
   public Ensemble withUpdate(Update newUpdate) {
@@ -53,32 +115,13 @@ public record Ensemble(
         id,
         theory,
         values,
-        chains,
-        start,
-        thermalise,
-        trajectories,
-        saveEvery,
-        newUpdate,
-        statedUpdate,
-        measurements,
-        droppedMeasurements,
+        schedule,
+        new Updating(newUpdate, updating.stated),
+        measuring,
         analysis);
   }
 
   public Ensemble withAnalysis(Analysis newAnalysis) {
-    return new Ensemble(
-        id,
-        theory,
-        values,
-        chains,
-        start,
-        thermalise,
-        trajectories,
-        saveEvery,
-        update,
-        statedUpdate,
-        measurements,
-        droppedMeasurements,
-        newAnalysis);
+    return new Ensemble(id, theory, values, schedule, updating, measuring, newAnalysis);
   }
 }

@@ -44,15 +44,16 @@ final class EnsembleReader {
         theory.id(),
         theory,
         values,
-        keys.count("chains", 1, Limits.CHAINS_PER_ENSEMBLE, 1),
-        start(keys, theory),
-        thermalise,
-        keys.count("trajectories", 0, Limits.TRAJECTORIES),
-        keys.count("save_every", 0, Limits.TRAJECTORIES, 0),
-        UpdateReader.readTuned(keys.section("update"), theory),
-        keys.find("update").map(Node::show).orElse("{}"),
-        measurements(keys, theory),
-        List.of(),
+        new Ensemble.Schedule(
+            keys.count("chains", 1, Limits.CHAINS_PER_ENSEMBLE, 1),
+            start(keys, theory),
+            thermalise,
+            keys.count("trajectories", 0, Limits.TRAJECTORIES),
+            Keeping.read(keys)),
+        new Ensemble.Updating(
+            UpdateReader.readTuned(keys.section("update"), theory),
+            keys.find("update").map(Node::show).orElse("{}")),
+        new Ensemble.Measuring(measurements(keys, theory), List.of()),
         Analysis.read(keys.section("analysis"), theory, thermalise));
   }
 

@@ -27,6 +27,12 @@ final class Overrides {
       if (keys.has("theory")) {
         keys.refuse("theory", "cannot be overridden; list such ensembles under points");
       }
+      if (keys.find("analysis").orElse(null) instanceof Node.Fields analysis
+          && analysis.fields().containsKey(Exclusion.KEY)) {
+        keys.refuse(
+            "analysis",
+            "cannot override exclude; list the ensembles under analysis.exclude, each with its where");
+      }
       entries.add(new Entry(keys, Where.read(keys), settings(keys)));
     }
   }

@@ -9,7 +9,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.ToLongFunction;
-import java.util.stream.Stream;
 
 /** The rules for running a study again on the folder of an earlier run. */
 public final class Rerun {
@@ -59,8 +58,9 @@ public final class Rerun {
         stored.name(),
         seed,
         requested.scanned(),
-        ensembles,
+        keepingAsBefore(stored, ensembles),
         List.copyOf(unlisted.values()),
+        requested.exclusions(),
         requested.execution());
   }
 
@@ -72,16 +72,28 @@ public final class Rerun {
         before.id(),
         before.theory(),
         before.values(),
-        now.chains(),
-        now.start(),
-        now.thermalise(),
-        now.trajectories(),
-        now.saveEvery(),
-        mergeUpdate(before, now),
-        now.statedUpdate(),
-        now.measurements(),
-        droppedMeasurements(before, now),
+        now.schedule().with(mergeKeeping(before.keeping(), now.keeping())),
+        new Ensemble.Updating(mergeUpdate(before, now), now.updating().stated()),
+        new Ensemble.Measuring(now.measurements(), droppedMeasurements(before, now)),
         now.analysis());
+  }
+
+  /** An automatic choice starts from the spacing that the kept fields have. */
+  private static Keeping mergeKeeping(Keeping before, Keeping now) {
+    return now.isAutomatic() ? now.choose(before.every(), before.chains()) : now;
+  }
+
+  /** A study that kept no fields by default goes on so, in its new points too. */
+  private static List<Ensemble> keepingAsBefore(Study stored, List<Ensemble> ensembles) {
+    boolean inherited =
+        stored.allEnsembles().stream().anyMatch(e -> e.keeping().equals(Keeping.INHERITED));
+    return ensembles.stream()
+        .map(
+            e ->
+                inherited && e.keeping().rule() == Keeping.Rule.DEFAULT
+                    ? e.withKeeping(Keeping.INHERITED)
+                    : e)
+        .toList();
   }
 
   /** Stored rows are marked by the old value, so the new one must mark them alike. */
@@ -102,11 +114,11 @@ public final class Rerun {
   /** Tuned steps outlast a change of the solver, on which the acceptance does not depend. */
   private static Update mergeUpdate(Ensemble before, Ensemble now) {
     Update old = before.update();
-    if (before.statedUpdate().equals(now.statedUpdate())) {
+    if (before.updating().stated().equals(now.updating().stated())) {
       return old;
     }
     Update update = now.update();
-    boolean tuned = !before.statedUpdate().matches("(?s).*\\bsteps = [0-9].*");
+    boolean tuned = !before.updating().stated().matches("(?s).*\\bsteps = [0-9].*");
     boolean sameDynamics = update.withSteps(old.steps()).withSolver(old.solver()).equals(old);
     return update.steps() == Update.AUTO && tuned && sameDynamics
         ? update.withSteps(old.steps())
@@ -115,8 +127,7 @@ public final class Rerun {
 
   private List<Measurement> droppedMeasurements(Ensemble before, Ensemble now) {
     Map<String, Measurement> used = new LinkedHashMap<>();
-    Stream.concat(before.measurements().stream(), before.droppedMeasurements().stream())
-        .forEach(measurement -> used.put(measurement.name(), measurement));
+    before.measuring().all().forEach(measurement -> used.put(measurement.name(), measurement));
     for (Measurement measurement : now.measurements()) {
       Measurement old = used.remove(measurement.name());
       if (old != null

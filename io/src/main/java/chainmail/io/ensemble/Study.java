@@ -1,5 +1,8 @@
 package chainmail.io.ensemble;
 
+import chainmail.io.config.Faults;
+import chainmail.io.config.Hocon;
+import chainmail.io.config.Section;
 import java.io.Serializable;
 import java.util.List;
 import java.util.OptionalLong;
@@ -20,6 +23,7 @@ public record Study(
     List<String> scanned,
     List<Ensemble> ensembles,
     List<Ensemble> dropped,
+    List<Exclusion> exclusions,
     Execution execution)
     implements Serializable {
 
@@ -27,6 +31,7 @@ public record Study(
     scanned = List.copyOf(scanned);
     ensembles = List.copyOf(ensembles);
     dropped = List.copyOf(dropped);
+    exclusions = List.copyOf(exclusions);
   }
 
   /** Reads what {@link #toJson} wrote, in this release or an earlier one. */
@@ -54,7 +59,7 @@ public record Study(
   }
 
   public Study withSeed(long seed) {
-    return new Study(name, seed, scanned, ensembles, dropped, execution);
+    return new Study(name, seed, scanned, ensembles, dropped, exclusions, execution);
   }
 
   /** With one KEY=VALUE, such as analysis.skip=300, laid over the analysis of every ensemble. */
@@ -66,10 +71,23 @@ public record Study(
         scanned,
         ensembles.stream().map(change).toList(),
         dropped.stream().map(change).toList(),
+        exclusionsWith(setting),
         execution);
   }
 
   public Study withEnsembles(List<Ensemble> newEnsembles) {
-    return new Study(name, seedOrNull, scanned, newEnsembles, dropped, execution);
+    return new Study(name, seedOrNull, scanned, newEnsembles, dropped, exclusions, execution);
+  }
+
+  public Excluded excluded(Ensemble ensemble) {
+    return Excluded.of(ensemble, exclusions);
+  }
+
+  private List<Exclusion> exclusionsWith(String setting) {
+    Section analysis = new Section(Hocon.setting(setting), "", new Faults()).section("analysis");
+    List<Exclusion> stated = Exclusion.readAll(analysis);
+    analysis.skipRest();
+    analysis.check();
+    return analysis.keys().contains(Exclusion.KEY) ? stated : exclusions;
   }
 }

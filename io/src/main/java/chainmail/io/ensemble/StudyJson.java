@@ -16,7 +16,7 @@ import java.util.List;
 
 /** A study as JSON, with everything resolved. Every later release must read every version. */
 final class StudyJson {
-  private static final int FORMAT_VERSION = 1;
+  private static final int FORMAT_VERSION = 2;
 
   private StudyJson() {}
 
@@ -28,6 +28,7 @@ final class StudyJson {
             .putTexts("scanned", study.scanned())
             .putObjects("ensembles", study.ensembles().stream().map(StudyJson::json).toList())
             .putObjects("dropped", study.dropped().stream().map(StudyJson::json).toList())
+            .putObjects(Exclusion.KEY, study.exclusions().stream().map(Exclusion::json).toList())
             .put("execution", study.execution().json());
     study.seed().ifPresent(seed -> json.put("seed", seed));
     return json.toString();
@@ -50,6 +51,7 @@ final class StudyJson {
             keys.items("scanned").stream().map(Node::show).toList(),
             keys.sections("ensembles").stream().map(StudyJson::ensemble).toList(),
             keys.sections("dropped").stream().map(StudyJson::ensemble).toList(),
+            Exclusion.readAll(keys),
             Execution.read(keys.section("execution")));
     keys.check();
     return study;
@@ -64,12 +66,12 @@ final class StudyJson {
             .put("chains", ensemble.chains())
             .put("thermalise", ensemble.thermalise())
             .put("trajectories", ensemble.trajectories())
-            .put("save_every", ensemble.saveEvery())
             .put("update", UpdateReader.json(ensemble.update()))
-            .put("stated_update", ensemble.statedUpdate())
+            .put("stated_update", ensemble.updating().stated())
             .putObjects("measure", json(ensemble.measurements()))
-            .putObjects("dropped_measure", json(ensemble.droppedMeasurements()))
+            .putObjects("dropped_measure", json(ensemble.measuring().dropped()))
             .put("analysis", ensemble.analysis().json());
+    ensemble.keeping().store(json);
     Start start = ensemble.start();
     if (start instanceof Start.FromFile file) {
       return json.put("start", new JsonObject().put("file", file.path()));
@@ -105,15 +107,17 @@ final class StudyJson {
         keys.text("ensemble", ""),
         theory,
         TheoryValues.of(theory, spellings),
-        keys.count("chains", 1, Integer.MAX_VALUE),
-        new EnsembleReader(List.of(), Path.of("")).start(keys, theory),
-        thermalise,
-        keys.count("trajectories", 0, Integer.MAX_VALUE),
-        keys.count("save_every", 0, Integer.MAX_VALUE),
-        UpdateReader.read(keys.section("update"), theory),
-        keys.text("stated_update", ""),
-        keys.sections("measure").stream().map(StudyJson::measurement).toList(),
-        keys.sections("dropped_measure").stream().map(StudyJson::measurement).toList(),
+        new Ensemble.Schedule(
+            keys.count("chains", 1, Integer.MAX_VALUE),
+            new EnsembleReader(List.of(), Path.of("")).start(keys, theory),
+            thermalise,
+            keys.count("trajectories", 0, Integer.MAX_VALUE),
+            Keeping.readStored(keys)),
+        new Ensemble.Updating(
+            UpdateReader.read(keys.section("update"), theory), keys.text("stated_update", "")),
+        new Ensemble.Measuring(
+            keys.sections("measure").stream().map(StudyJson::measurement).toList(),
+            keys.sections("dropped_measure").stream().map(StudyJson::measurement).toList()),
         Analysis.read(keys.section("analysis"), theory, thermalise));
   }
 

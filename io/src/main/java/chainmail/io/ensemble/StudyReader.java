@@ -55,6 +55,7 @@ public final class StudyReader {
     settings.forEach(setting -> refuseIfScanned(setting, scan, faults));
     List<Ensemble> ensembles = ensembles(keys, scan, new EnsembleReader(kinds, folder), faults);
     Execution execution = Execution.read(keys.section("execution"));
+    List<Exclusion> exclusions = exclusions(keys);
     long chains = ensembles.stream().mapToLong(Ensemble::chains).sum();
     if (chains > Limits.CHAINS) {
       keys.refuse("chains", "gives " + chains + " in all, beyond the limit of " + Limits.CHAINS);
@@ -66,7 +67,14 @@ public final class StudyReader {
     }
     keys.find("let"); // free values for ${let.name}, which the parser has already substituted
     keys.check();
-    return new Study(name, seed, scan.paths(), ensembles, List.of(), execution);
+    return new Study(name, seed, scan.paths(), ensembles, List.of(), exclusions, execution);
+  }
+
+  /** The other keys of {@code analysis} are read with each ensemble. */
+  private static List<Exclusion> exclusions(Section study) {
+    Section analysis = study.section("analysis");
+    analysis.skipRest();
+    return Exclusion.readAll(analysis);
   }
 
   private static List<Ensemble> ensembles(

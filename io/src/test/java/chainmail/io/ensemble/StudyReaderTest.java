@@ -49,7 +49,8 @@ class StudyReaderTest {
     assertThat(study.seed()).isEmpty();
     assertThat(study.execution()).isEqualTo(Execution.DEFAULT);
     assertThat(study.ensembles())
-        .extracting(Ensemble::chains, Ensemble::thermalise, Ensemble::saveEvery, Ensemble::start)
+        .extracting(
+            Ensemble::chains, Ensemble::thermalise, e -> e.keeping().every(), Ensemble::start)
         .containsExactly(tuple(1, 0, 0, new Start.Hot()));
     assertThat(ensemble("theory.boundary.time = open-sf").start()).isEqualTo(new Start.Cold());
     assertThat(ensemble("theory.colours = 3").analysis().flowReference()).isEqualTo(0.3);
@@ -126,8 +127,8 @@ class StudyReaderTest {
 
   @Test
   void aNewerStoredFormatIsRefusedByName() {
-    assertThatThrownBy(() -> Study.fromJson("{\"format_version\": 2, \"novelty\": 1}"))
-        .hasMessageContaining("format version 2");
+    assertThatThrownBy(() -> Study.fromJson("{\"format_version\": 3, \"novelty\": 1}"))
+        .hasMessageContaining("format version 3");
   }
 
   @Test

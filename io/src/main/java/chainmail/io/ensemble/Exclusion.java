@@ -1,0 +1,49 @@
+package chainmail.io.ensemble;
+
+import chainmail.io.config.JsonObject;
+import chainmail.io.config.Limits;
+import chainmail.io.config.Section;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * An entry of {@code analysis.exclude}. It belongs to the study and not to an ensemble, since it
+ * must also reach the points that the file no longer lists.
+ *
+ * @param chains empty for all of them; -1 stands for the imported fields
+ */
+public record Exclusion(Where where, List<Integer> chains) implements Serializable {
+  static final String KEY = "exclude";
+
+  public Exclusion {
+    chains = List.copyOf(chains);
+  }
+
+  /** Reads the key {@code exclude} of a section, and no other. */
+  static List<Exclusion> readAll(Section analysis) {
+    List<Exclusion> exclusions = new ArrayList<>();
+    for (Section keys : analysis.sections(KEY, Limits.OVERRIDES)) {
+      Where where = Where.read(keys);
+      List<Integer> chains = keys.counts("chains", -1, Limits.CHAINS_PER_ENSEMBLE - 1, List.of());
+      if (chains.isEmpty() && keys.has("chains")) {
+        keys.refuse("chains", "is empty; leave it out to exclude whole ensembles");
+      } else if (chains.isEmpty() && where.conditions().isEmpty()) {
+        keys.refuse("where", "is required, or chains");
+      }
+      keys.refuseUnknownKeys();
+      exclusions.add(new Exclusion(where, chains));
+    }
+    return exclusions;
+  }
+
+  JsonObject json() {
+    JsonObject json = new JsonObject().put("where", where.json());
+    return chains.isEmpty() ? json : json.putList("chains", chains, String::valueOf);
+  }
+
+  @Override
+  public String toString() {
+    return json().toString();
+  }
+}
