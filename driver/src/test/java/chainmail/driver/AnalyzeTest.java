@@ -191,7 +191,7 @@ class AnalyzeTest {
   void aChainThatAMeasurementStoppedHasFailedUntilItIsRetried() throws IOException {
     String text =
         """
-        chains = 1, update.solver { force_tolerance = 1e-2, action_tolerance = 1e-3 }
+        chains = 1, update.solver { force_tolerance = 1e-2, action_tolerance = 1e-6 }
         measure = [{ kind = mesons, every = 2, tolerance = 1e-13 }]
         """;
     TestStudy study = TestStudy.in(folder, "stopped", TestStudy.QUARKS + text);

@@ -65,7 +65,7 @@ class MeasureTest {
     String text =
         QUARKS
             + hopeless
-            + "chains = 1, update.solver { force_tolerance = 1e-2, action_tolerance = 1e-3 }\n";
+            + "chains = 1, update.solver { force_tolerance = 1e-2, action_tolerance = 1e-6 }\n";
     TestStudy study = TestStudy.in(folder, "owing", text);
 
     assertThat(study.command("run", "--set=update.solver.max_iterations=20").exitsWith(1).err())

@@ -22,7 +22,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Short runs that between them launch every kernel: the workload for compute-sanitizer. */
 class EveryKernelTest {
   private static final String ROUGH =
-      "length = 0.02, steps = 1, gauge_steps = 1, solver { force_tolerance = 1e-3, action_tolerance = 1e-4 }\n";
+      "length = 0.02, steps = 1, gauge_steps = 1, solver { force_tolerance = 1e-3, action_tolerance = 1e-7 }\n";
   private static final String LOOSE = ", tolerance = 1e-3";
 
   /** Its 96 sites a slice leave the last block of every kernel partly empty. */

@@ -50,7 +50,7 @@ record Recovery(TaskResources resources, Assignment assignment, Starts starts) {
         "checkpoint " + resources.folder().storage().name(checkpoint.path()) + " is damaged";
     resources.driver().notice("The " + damaged + "; replaying from the one before.");
     Ensemble ensemble = assignment.ensemble();
-    Update update = Update.parse(newest.links().update(), ensemble.theory());
+    Update update = Update.fromJson(newest.links().update(), ensemble.theory());
     List<LinkSource> sources = new ArrayList<>();
     for (List<Replayed> part :
         Shares.split(older(newest, damaged), resources.capacity(ensemble, update, List.of()))) {

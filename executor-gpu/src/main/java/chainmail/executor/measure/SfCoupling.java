@@ -36,6 +36,12 @@ record SfCoupling(int vectors, double tolerance) implements Recipe {
           "sf-coupling needs boundary.lambda, since SU("
               + theory.colours()
               + ") has no standard field");
+    } else if (keys.has("kind") && Math.abs(new BackgroundField(theory).couplingNorm()) < 1e-9) {
+      // Stored parameters have no kind, and must still be read.
+      keys.refuse(
+          "kind",
+          "sf-coupling needs a background field, and here the norm of the coupling is 0; set"
+              + " boundary.eta (pi/4 for SU(2), 0 for SU(3) and SU(4)), or phi and phi_prime");
     }
     return new SfCoupling(keys.count("vectors", 0, Noise.MOST_VECTORS, 4), Valence.tolerance(keys));
   }

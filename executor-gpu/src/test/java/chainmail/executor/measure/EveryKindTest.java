@@ -146,6 +146,8 @@ class EveryKindTest {
           ''                                                  | kind = condensates, valence_mass = -4          | above -4
           ''                                                  | kind = wilson-loops, r_max = 2                 | from 1 to 1
           ''                                                  | kind = sf-coupling                             | two SF ends
+          boundary.time = sf                                  | kind = sf-coupling                             | boundary.eta
+          colours = 2, boundary { time = sf, eta = pi/2 }     | kind = sf-coupling                             | needs a background field
           colours = 5, boundary.time = sf                     | kind = sf-coupling                             | boundary.lambda
           boundary.time = open                                | kind = sf-correlators, valence_mass = 0        | an SF end
           fermions = [{ flavours = 2, mass = 0, mu = 0.1 }]   | kind = mesons                                  | gamma5-hermiticity

@@ -114,7 +114,8 @@ final class StudyJson {
             keys.count("trajectories", 0, Integer.MAX_VALUE),
             Keeping.readStored(keys)),
         new Ensemble.Updating(
-            UpdateReader.read(keys.section("update"), theory), keys.text("stated_update", "")),
+            UpdateReader.readStored(keys.section("update"), theory),
+            keys.text("stated_update", "")),
         new Ensemble.Measuring(
             keys.sections("measure").stream().map(StudyJson::measurement).toList(),
             keys.sections("dropped_measure").stream().map(StudyJson::measurement).toList()),

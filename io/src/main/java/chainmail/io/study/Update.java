@@ -55,6 +55,21 @@ public record Update(
     return Section.parse(text, keys -> UpdateReader.read(keys, theory));
   }
 
+  /** Reads what {@link #toJson} wrote, even if it is not {@linkplain #isExact exact}. */
+  public static Update fromJson(String json, Theory theory) {
+    return Section.parse(json, keys -> UpdateReader.readStored(keys, theory));
+  }
+
+  /**
+   * Whether solves and rational approximations are accurate enough to leave the distribution alone.
+   * Only an update that an earlier release stored can fail this.
+   */
+  public boolean isExact(Theory theory) {
+    double loosest = Exactness.loosestError(this, theory);
+    return solver.actionTolerance() <= loosest
+        && monomials.stream().allMatch(monomial -> Exactness.roundingError(monomial) <= loosest);
+  }
+
   /** Canonical JSON with every default spelt out. It reads back as an equal update. */
   public String toJson() {
     return UpdateReader.json(this).toString();

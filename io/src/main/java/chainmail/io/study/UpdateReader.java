@@ -7,6 +7,7 @@ import chainmail.io.study.Update.Algorithm;
 import chainmail.io.study.Update.Integrator;
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 
 /** Reads an {@code update}, and writes it back with every default spelt out. */
 public final class UpdateReader {
@@ -14,16 +15,49 @@ public final class UpdateReader {
 
   private UpdateReader() {}
 
-  public static Update read(Section keys, Theory theory) {
-    return read(keys, theory, DEFAULT_STEPS);
+  static Update read(Section keys, Theory theory) {
+    return readExact(keys, theory, DEFAULT_STEPS);
+  }
+
+  /** What has been stored must open, so this does not ask whether the update is exact. */
+  public static Update readStored(Section keys, Theory theory) {
+    return read(keys, keys.section("solver"), theory, DEFAULT_STEPS);
   }
 
   /** Only a study has pilot chains, so only there is {@code auto} the default. */
   public static Update readTuned(Section keys, Theory theory) {
-    return read(keys, theory, keys.is("algorithm", "heatbath") ? DEFAULT_STEPS : Update.AUTO);
+    return readExact(keys, theory, keys.is("algorithm", "heatbath") ? DEFAULT_STEPS : Update.AUTO);
   }
 
-  private static Update read(Section keys, Theory theory, int defaultSteps) {
+  private static Update readExact(Section keys, Theory theory, int defaultSteps) {
+    Section solverKeys = keys.section("solver");
+    Update update = read(keys, solverKeys, theory, defaultSteps);
+    if (!keys.isSound("monomials") || theory.fermions().isEmpty()) {
+      return update;
+    }
+    double loosest = Exactness.loosestError(update, theory);
+    if (update.solver().actionTolerance() > loosest) {
+      solverKeys.refuse(
+          "action_tolerance",
+          String.format(
+              Locale.ROOT,
+              "must be at most %.0e on %s, or the error of dH biases the accept step and changes the"
+                  + " distribution; force_tolerance may be loose",
+              loosest,
+              theory.lattice()));
+    }
+    for (Monomial monomial : update.monomials()) {
+      if (Exactness.roundingError(monomial) > loosest) {
+        keys.refuse(
+            keys.has("monomials") ? "monomials" : "rational_range",
+            "the range [%s, %s] is too wide for an exact update in double precision; narrow it"
+                .formatted(monomial.range().lowest(), monomial.range().highest()));
+      }
+    }
+    return update;
+  }
+
+  private static Update read(Section keys, Section solverKeys, Theory theory, int defaultSteps) {
     Algorithm algorithm = keys.choice("algorithm", Algorithm.HMC);
     if (algorithm == Algorithm.HEATBATH) {
       checkHeatBath(keys, theory);
@@ -36,7 +70,7 @@ public final class UpdateReader {
         keys.is("steps", "auto") ? Update.AUTO : keys.count("steps", 1, Limits.STEPS, defaultSteps),
         levelSteps(keys, monomials),
         keys.count("gauge_steps", 1, Limits.STEPS, 2),
-        solver(keys.section("solver")),
+        solver(solverKeys),
         monomials,
         keys.count("overrelaxation", 0, Limits.STEPS, 4));
   }

@@ -5,6 +5,8 @@ import static chainmail.io.study.Studies.theory;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import chainmail.io.ensemble.Ensemble;
+import chainmail.io.ensemble.Study;
 import chainmail.io.study.Monomial.Kind;
 import chainmail.io.study.Monomial.Offset;
 import chainmail.io.study.Monomial.Range;
@@ -25,6 +27,25 @@ class UpdateTest {
               theory("colours = 2, fermions = [{flavours = 2, mass = 0, diquark_source = 0.1}]"),
           "chiral", theory("boundary.time = chiral-sf, fermions = [{flavours = 2, mass = 0}]"),
           "hisq", theory("fermions = [{action = hisq, flavours = 6, mass = 0.1}]"));
+
+  @ParameterizedTest
+  @CsvSource({"4x4x4x4, 1e-6", "16x16x16x16, 1e-7", "48x48x48x48, 1e-8", "128x128x128x128, 1e-9"})
+  void theLoosestActionToleranceShrinksWithTheVolume(String lattice, double loosest) {
+    Theory theory = theory("fermions = [{flavours = 2, mass = 0}], lattice = " + lattice);
+    String key = "solver.action_tolerance";
+    assertThat(Update.parse(key + " = " + loosest, theory).isExact(theory)).isTrue();
+    assertOneFault(() -> Update.parse(key + " = " + 2 * loosest, theory), key, "at most");
+  }
+
+  @Test
+  void aStoredLooseUpdateOpensAndIsNotExact() {
+    Study study = Studies.study("");
+    Ensemble stored = Study.fromJson(study.toJson().replace("1E-10", "0.1")).ensembles().get(0);
+    assertThat(stored.update().solver().actionTolerance()).isEqualTo(0.1);
+    assertThat(stored.update().isExact(stored.theory())).isFalse();
+    assertThat(Update.fromJson(stored.update().toJson(), stored.theory()))
+        .isEqualTo(stored.update());
+  }
 
   @Test
   void wilsonFlavoursComeInPairsAndAnOddOne() {
@@ -109,6 +130,10 @@ class UpdateTest {
           nf2 | steps = 0 | steps | from 1
           nf2 | length = 0 | length | positive
           nf2 | solver.force_tolerance = 1e7 | solver.force_tolerance | below 1
+          nf2 | solver.action_tolerance = 1e-1 | solver.action_tolerance | at most 1e-06 on 8x4x4x4
+          nf3 | solver.action_tolerance = 1.1e-6 | solver.action_tolerance | at most 1e-06
+          hisq | solver.action_tolerance = 1e-4 | solver.action_tolerance | changes the distribution
+          nf2 | monomials = [{kind = rational, power = 0.9, range = [1e-17, 1e3]}, {kind = rational, power = 0.1}] | monomials | too wide
           nf2 | level_steps = [2] | level_steps | 0 here
           nf3 | rational_range = [1, 0.1] | rational_range | lowest < highest
           nf3 | monomials = [{kind = two-flavour}] | monomials | to the power 0.5 is missing
