@@ -3,7 +3,7 @@ package chainmail.executor;
 import chainmail.executor.device.Device;
 import chainmail.executor.device.DryRunDevice;
 import chainmail.executor.device.Profile;
-import chainmail.executor.dirac.Operators;
+import chainmail.executor.fermions.Operators;
 import chainmail.executor.hmc.Quench;
 import chainmail.executor.lattice.Batch;
 import chainmail.executor.lattice.ClassicalField;
@@ -12,9 +12,9 @@ import chainmail.executor.lattice.Links;
 import chainmail.executor.lattice.Mask;
 import chainmail.executor.lattice.RandomSource;
 import chainmail.executor.lattice.Streams;
+import chainmail.executor.measure.Findings;
 import chainmail.executor.measure.MeasurementKinds;
 import chainmail.executor.measure.Observer;
-import chainmail.executor.measure.Readings;
 import chainmail.executor.measure.Workbench;
 import chainmail.io.field.GaugeField;
 import chainmail.io.study.Measurement;
@@ -83,7 +83,7 @@ public final class ChainBatch implements AutoCloseable {
       List<Measurement> measurements) {
     check(chains, update, measurements);
     batch = new Batch(device, chains.stream().map(Chain::theory).toList());
-    Profile.Phase setUp = device.profile().enter("set-up");
+    Profile.Phase setUp = device.profile().enter(Profile.Work.OTHER, "set-up");
     try {
       links = new Links(batch);
       transfer = new LinkTransfer(batch, links);
@@ -219,9 +219,9 @@ public final class ChainBatch implements AutoCloseable {
         trajectoryBySlot,
         probe.random(),
         () -> {
-          Readings readings = new Readings(batch.roster());
-          probe.observer().observe(readings);
-          return readings::of;
+          Findings findings = new Findings(batch.roster());
+          probe.observer().observe(findings);
+          return slot -> findings.of(slot).stream().map(Reading::of).toList();
         });
   }
 

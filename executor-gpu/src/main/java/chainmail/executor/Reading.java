@@ -1,5 +1,6 @@
 package chainmail.executor;
 
+import chainmail.executor.measure.Finding;
 import chainmail.io.study.Coordinate;
 import chainmail.io.study.Coordinates;
 import java.util.OptionalDouble;
@@ -11,32 +12,8 @@ import java.util.OptionalInt;
  * @param sample the noise vector or source, over which the analysis averages
  */
 public record Reading(String observable, double value, Coordinates at, OptionalInt sample) {
-  public static Reading of(String observable, double value) {
-    return new Reading(observable, value, Coordinates.NONE, OptionalInt.empty());
-  }
-
-  public <T extends Comparable<T>> Reading with(Coordinate<T> coordinate, T position) {
-    return new Reading(observable, value, at.with(coordinate, position), sample);
-  }
-
-  public Reading ofQuark(int index, double mass) {
-    return with(Coordinate.FERMION, index).with(Coordinate.VALENCE_MASS, mass);
-  }
-
-  public Reading atT(int time) {
-    return with(Coordinate.T, time);
-  }
-
-  public Reading atR(int distance) {
-    return with(Coordinate.R, distance);
-  }
-
-  public Reading atFlowTime(double time) {
-    return with(Coordinate.FLOW_TIME, time);
-  }
-
-  public Reading inSample(int index) {
-    return new Reading(observable, value, at, OptionalInt.of(index));
+  public static Reading of(Finding finding) {
+    return new Reading(finding.observable(), finding.value(), finding.at(), finding.sample());
   }
 
   public OptionalInt fermion() {

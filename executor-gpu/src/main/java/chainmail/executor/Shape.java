@@ -1,8 +1,8 @@
 package chainmail.executor;
 
-import chainmail.executor.dirac.Form;
 import chainmail.executor.gauge.Loops;
 import chainmail.executor.staggered.StaggeredQuarks;
+import chainmail.executor.wilson.Form;
 import chainmail.io.study.Extents;
 import chainmail.io.study.Fermion;
 import chainmail.io.study.Measurement;

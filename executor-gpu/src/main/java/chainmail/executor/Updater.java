@@ -1,6 +1,6 @@
 package chainmail.executor;
 
-import chainmail.executor.dirac.Operators;
+import chainmail.executor.fermions.Operators;
 import chainmail.executor.gauge.GaugeObservables;
 import chainmail.executor.hmc.MarkovStep;
 import chainmail.executor.lattice.Batch;

@@ -22,23 +22,23 @@ INLINE void runBlock(const typename S::Call& call) {
   const unsigned place = launch.backwards ? gridDim.x - 1 - blockIdx.x : blockIdx.x;
   if (!launch.includes(chain)) return;
   if constexpr (constexpr int n = totalsIn<typename S::Item>; n >= 0) {
-    Totals<n> totals{chain, int(place), int(launch.segments), {}};
+    Totals<n> totals{chain, int(place), int(launch.bands), {}};
     UNROLL for (int k = 0; k < n; k++)
       for (int block = threadIdx.x; block < int(launch.blocks); block += THREADS)
         totals.value[k] += launch.partialsOf(chain, place, n, k)[block];
     sumOverBlock(totals.value);
     if (threadIdx.x == 0) invoke<kernel>(call.arguments, totals);
   } else {
-    const unsigned segment = launch.segments == 1 ? 0 : place / unsigned(launch.blocks);
-    const unsigned block = place - segment * unsigned(launch.blocks), thread = block * THREADS + threadIdx.x;
+    const unsigned band = launch.bands == 1 ? 0 : place / unsigned(launch.blocks);
+    const unsigned block = place - band * unsigned(launch.blocks), thread = block * THREADS + threadIdx.x;
     if constexpr (isSame<typename S::Result, void>) {
-      runThread<kernel>(call, LATTICE, chain, segment, thread);
+      runThread<kernel>(call, LATTICE, chain, band, thread);
     } else {
-      auto sums = runThread<kernel>(call, LATTICE, chain, segment, thread);
+      auto sums = runThread<kernel>(call, LATTICE, chain, band, thread);
       sumOverBlock(sums.value);
       if (threadIdx.x != 0) return;
       UNROLL for (int k = 0; k < sums.count; k++)
-        launch.partialsOf(chain, segment, sums.count, k)[block] = sums.value[k];
+        launch.partialsOf(chain, band, sums.count, k)[block] = sums.value[k];
     }
   }
 }

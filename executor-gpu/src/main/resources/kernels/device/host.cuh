@@ -5,7 +5,7 @@ template <auto kernel, class S = Signature<decltype(kernel)>>
 INLINE void runBlock(const typename S::Call& call, int chain, int place) {
   const Launch& launch = call.launch;
   if constexpr (constexpr int n = totalsIn<typename S::Item>; n >= 0) {
-    Totals<n> totals{chain, place, int(launch.segments), {}};
+    Totals<n> totals{chain, place, int(launch.bands), {}};
     for (int k = 0; k < n; k++)
       for (int block = 0; block < launch.blocks; block++)
         totals.value[k] += launch.partialsOf(chain, place, n, k)[block];
@@ -13,16 +13,16 @@ INLINE void runBlock(const typename S::Call& call, int chain, int place) {
   } else {
     const Word* extent = launch.extent;
     const Lattice lattice{{int(extent[0]), int(extent[1]), int(extent[2]), int(extent[3])}, Boundary(launch.boundary)};
-    const int segment = place / launch.blocks, block = place % launch.blocks;
+    const int band = place / launch.blocks, block = place % launch.blocks;
     if constexpr (isSame<typename S::Result, void>) {
-      for (int i = 0; i < THREADS; i++) runThread<kernel>(call, lattice, chain, segment, block * THREADS + i);
+      for (int i = 0; i < THREADS; i++) runThread<kernel>(call, lattice, chain, band, block * THREADS + i);
     } else {
       typename S::Result sums{};
       for (int i = 0; i < THREADS; i++) {
-        const auto term = runThread<kernel>(call, lattice, chain, segment, block * THREADS + i);
+        const auto term = runThread<kernel>(call, lattice, chain, band, block * THREADS + i);
         for (int k = 0; k < sums.count; k++) sums.value[k] += term.value[k];
       }
-      for (int k = 0; k < sums.count; k++) launch.partialsOf(chain, segment, sums.count, k)[block] = sums.value[k];
+      for (int k = 0; k < sums.count; k++) launch.partialsOf(chain, band, sums.count, k)[block] = sums.value[k];
     }
   }
 }

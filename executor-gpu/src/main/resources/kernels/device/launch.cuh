@@ -1,5 +1,5 @@
 // How a kernel meets its threads. A kernel is a plain function, and its first parameter says what
-// it runs over: a Site, a Slot of a site, or the Totals of the launch before it. A kernel that
+// it runs over: a Site, a Cell at a site, or the Totals of the launch before it. A kernel that
 // returns Sums has them added up in blocks whose shape depends on the lattice alone.
 #include "lattice/site.cuh"
 
@@ -9,14 +9,14 @@ template <int n> struct Sums {
 };
 
 // One of several values at a site: the link in a direction, a plane, a chirality.
-struct Slot {
+struct Cell {
   Site x;
   int index;
 };
 
-// The finished sums of one segment of one chain. With n = 0, simply one call for each chain.
+// The finished sums of one band of one chain. With n = 0, simply one call for each chain.
 template <int n> struct Totals {
-  int chain, segment, segments;
+  int chain, band, bands;
   double value[n > 0 ? n : 1];
 };
 
@@ -24,18 +24,18 @@ template <int n> struct Totals {
 struct Launch {
   const int* mask;  // only chains with mask[chain] == wanted take part
   Word wanted;
-  double* partials;  // [chain][segment][sum][block]
+  double* partials;  // [chain][band][sum][block]
   Word extent[4], boundary;
   Word firstChain, chains;
-  Word firstParity, parities, slots;
-  Word firstHalf, halves;  // of one segment, within one parity
-  Word segments, blocks;   // blocks in one segment
+  Word firstParity, parities, cells;
+  Word firstHalf, halves;  // of one band, within one parity
+  Word bands, blocks;   // blocks in one band
   Word backwards;          // blocks run in reverse, to meet what the last launch left in cache
 
   INLINE bool includes(int chain) const { return mask == nullptr || mask[chain] == wanted; }
 
-  INLINE double* partialsOf(int chain, int segment, int sums, int sum) const {
-    return partials + ((chain * segments + segment) * sums + sum) * blocks;
+  INLINE double* partialsOf(int chain, int band, int sums, int sum) const {
+    return partials + ((chain * bands + band) * sums + sum) * blocks;
   }
 };
 
@@ -66,18 +66,18 @@ template <class R, class I, class... Arguments> struct Signature<R (*)(I, Argume
 template <class Item> constexpr int totalsIn = -1;
 template <int n> constexpr int totalsIn<Totals<n>> = n;
 
-// Runs one thread. Runs of 32 threads share a parity and a slot, and lie side by side in memory.
+// Runs one thread. Runs of 32 threads share a parity and a cell, and lie side by side in memory.
 template <auto kernel, class S = Signature<decltype(kernel)>>
 INLINE typename S::Result runThread(const typename S::Call& call, const Lattice& lattice, int chain,
-                                    int segment, unsigned thread) {
+                                    int band, unsigned thread) {
   const Launch& launch = call.launch;
-  constexpr bool overSlots = isSame<typename S::Item, Slot>;
-  const unsigned slots = overSlots ? launch.slots : 1, bothParities = launch.parities - 1;
+  constexpr bool overCells = isSame<typename S::Item, Cell>;
+  const unsigned cells = overCells ? launch.cells : 1, bothParities = launch.parities - 1;
   const unsigned run = thread / 32, parity = launch.firstParity + (run & bothParities);
-  const unsigned slot = (run >> bothParities) % slots;
-  const unsigned half = (run >> bothParities) / slots * 32 + thread % 32;
+  const unsigned cell = (run >> bothParities) % cells;
+  const unsigned half = (run >> bothParities) / cells * 32 + thread % 32;
   if (half >= unsigned(launch.halves)) return typename S::Result();
-  const Site x = siteAt(lattice, chain, parity, int(launch.firstHalf) + segment * int(launch.halves) + half);
-  if constexpr (overSlots) return invoke<kernel>(call.arguments, Slot{x, int(slot)});
+  const Site x = siteAt(lattice, chain, parity, int(launch.firstHalf) + band * int(launch.halves) + half);
+  if constexpr (overCells) return invoke<kernel>(call.arguments, Cell{x, int(cell)});
   else return invoke<kernel>(call.arguments, x);
 }

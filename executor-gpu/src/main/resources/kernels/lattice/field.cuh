@@ -33,10 +33,10 @@ INLINE float upTo15Bits(float x) { return floatOfBits((bitsOfFloat(x) + 0x1ff) &
 constexpr float largestFixed = 32767.0f / 32768;
 INLINE unsigned toFixed(float x) { return bitsOfFloat(x + 257.0f) & 0xffff; }
 
-// `slots` values at each site of each chain. A field that lives on one parity has even == odd.
+// `cells` values at each site of each chain. A field that lives on one parity has even == odd.
 // A value is cut into chunks of 16 or 8 bytes. On a GPU a chunk's neighbours in memory are those of
 // the next sites, so that a warp reads whole lines; on the host they are the value's own.
-template <class P, class V, int slots = 1> struct Field {
+template <class P, class V, int cells = 1> struct Field {
   using Precision = P;
   using Real = typename P::Real;
   using Value = V;
@@ -55,27 +55,27 @@ template <class P, class V, int slots = 1> struct Field {
     Stored item[perChunk];
   };
 
-  INLINE char* start(const Site& x, int slot) const {
-    return (x.parity ? odd : even) + Word(x.chain * slots + slot) * x.lattice.halfVolume() * (bytes + 4 * P::isScaled);
+  INLINE char* start(const Site& x, int cell) const {
+    return (x.parity ? odd : even) + Word(x.chain * cells + cell) * x.lattice.halfVolume() * (bytes + 4 * P::isScaled);
   }
 
-  INLINE Chunk& chunk(const Site& x, int slot, int c) const {
-    Chunk* first = reinterpret_cast<Chunk*>(start(x, slot));
+  INLINE Chunk& chunk(const Site& x, int cell, int c) const {
+    Chunk* first = reinterpret_cast<Chunk*>(start(x, cell));
     return onGpu ? (first + unsigned(x.half))[Word(c) * x.lattice.halfVolume()] : first[Word(x.half) * chunks + c];
   }
 
-  INLINE float& scale(const Site& x, int slot) const {
-    return reinterpret_cast<float*>(start(x, slot) + Word(x.lattice.halfVolume()) * bytes)[x.half];
+  INLINE float& scale(const Site& x, int cell) const {
+    return reinterpret_cast<float*>(start(x, cell) + Word(x.lattice.halfVolume()) * bytes)[x.half];
   }
 
-  INLINE V operator()(const Site& x, int slot = 0) const {
+  INLINE V operator()(const Site& x, int cell = 0) const {
     V value;
     if constexpr (!onGpu && P::realsPerStored == 1) {
-      __builtin_memcpy(&value, &chunk(x, slot, 0), sizeof(V));
+      __builtin_memcpy(&value, &chunk(x, cell, 0), sizeof(V));
     } else {
       Chunk loaded[chunks];
-      UNROLL_UP_TO(72, chunks) for (int c = 0; c < chunks; c++) loaded[c] = chunk(x, slot, c);
-      const float unit = P::isScaled ? scale(x, slot) : 1;
+      UNROLL_UP_TO(72, chunks) for (int c = 0; c < chunks; c++) loaded[c] = chunk(x, cell, c);
+      const float unit = P::isScaled ? scale(x, cell) : 1;
       UNROLL_UP_TO(144, reals) for (int k = 0; k < reals; k++) realAt(value, k) = decoded(loaded, k, unit);
     }
     return value;
@@ -83,21 +83,21 @@ template <class P, class V, int slots = 1> struct Field {
 
   INLINE void store(const Site& x, const V& value) const { store(x, 0, value); }
 
-  INLINE void store(const Site& x, int slot, V value) const {
+  INLINE void store(const Site& x, int cell, V value) const {
     if constexpr (P::isScaled) {
       float largest = 1e-30f;
       UNROLL_UP_TO(144, reals) for (int k = 0; k < reals; k++) largest = fmaxf(largest, fabsf(realAt(value, k)));
       const float unit = upTo15Bits(largest * (1 / largestFixed));
-      scale(x, slot) = unit;
+      scale(x, cell) = unit;
       value = (1 / unit) * value;
     }
     if constexpr (!onGpu && P::realsPerStored == 1) {
-      __builtin_memcpy(&chunk(x, slot, 0), &value, sizeof(V));
+      __builtin_memcpy(&chunk(x, cell, 0), &value, sizeof(V));
     } else {
       UNROLL_UP_TO(72, chunks) for (int c = 0; c < chunks; c++) {
         Chunk stored;
         UNROLL for (int i = 0; i < perChunk; i++) stored.item[i] = encode(value, (c * perChunk + i) * P::realsPerStored);
-        chunk(x, slot, c) = stored;
+        chunk(x, cell, c) = stored;
       }
     }
   }

@@ -2,7 +2,7 @@
 #include "lattice/algebra.cuh"
 
 INLINE Array<unsigned, 4> philox(Array<unsigned, 4> counter, unsigned key0, unsigned key1) {
-  UNROLL for (int round = 0; round < 10; round++) {
+  UNROLL for (int i = 0; i < 10; i++) {
     const unsigned long long a = 0xD2511F53ull * counter[0], b = 0xCD9E8D57ull * counter[2];
     counter = {{unsigned(b >> 32) ^ counter[1] ^ key0, unsigned(b), unsigned(a >> 32) ^ counter[3] ^ key1, unsigned(a)}};
     key0 += 0x9E3779B9;

@@ -1,3 +1,3 @@
 #include "device/launch.cuh"
 
-INLINE void storeTotal(Totals<1> total, double* to) { to[total.chain * Word(total.segments) + total.segment] = total.value[0]; }
+INLINE void storeTotal(Totals<1> total, double* to) { to[total.chain * Word(total.bands) + total.band] = total.value[0]; }

@@ -1,5 +1,5 @@
 #include "device/launch.cuh"
-#include "dirac/hop.cuh"
+#include "wilson/hop.cuh"
 
 // Re left† H right for the two temporal hops of D: H+ reads right(x + 0), and H- reads right(x - 0).
 template <class Rep>

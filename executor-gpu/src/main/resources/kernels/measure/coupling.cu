@@ -4,7 +4,7 @@
 
 // dS_g/d eta = -(beta / N) sum over the fixed links of Re tr(G_k Omega_k)
 template <int N, Loops loops>
-INLINE Sums<1> varyGaugeAction(Slot link, GaugeLinks<N> U, const GaugeCouplings* couplings, const Variation<N>* variations) {
+INLINE Sums<1> varyGaugeAction(Cell link, GaugeLinks<N> U, const GaugeCouplings* couplings, const Variation<N>* variations) {
   const Site x = link.x;
   const Direction k{link.index + 1};
   if (isDynamical(x, k.axis)) return {};

@@ -1,5 +1,5 @@
 // dD/d eta: through the clover term next to the SF ends, and with chiral SF the hops within them.
-#include "dirac/clover.cuh"
+#include "wilson/clover.cuh"
 #include "measure/background.cuh"
 
 INLINE bool isNextToEnd(const Site& x) { return x.time() == 1 || x.time() == upperEnd(x) - 1; }
@@ -7,7 +7,7 @@ INLINE bool isNextToEnd(const Site& x) { return x.time() == 1 || x.time() == upp
 // i dF_0k/d eta. With e the step to the end, the leaves P+- = (e, +-k, -e, -+k) hold one fixed link each,
 // which commutes with G_k. So dP+- = +-U_e G_k U_e† P+-, and Q - Q† holds them as sign(e) (P+ - P- - h.c.).
 template <class Rep>
-INLINE void varyFieldStrength(Slot plane, PlaneMatrices<Rep::d> idF, Links<Double, Rep> U, const Variation<Rep::N>* variations) {
+INLINE void varyFieldStrength(Cell plane, PlaneMatrices<Rep::d> idF, Links<Double, Rep> U, const Variation<Rep::N>* variations) {
   const Site x = plane.x;
   if (!isNextToEnd(x)) return;
   const Direction e{0, x.time() == 1 ? -1 : +1}, k{plane.index + 1};
@@ -20,7 +20,7 @@ INLINE void varyFieldStrength(Slot plane, PlaneMatrices<Rep::d> idF, Links<Doubl
 
 // dA/d eta, for A = M + C or A = M exp(C / (4 + m)). C is linear in F.
 template <int d, bool exponentiated>
-INLINE void varyClover(Slot block, Blocks<Double, d> dA, PlaneMatrices<d> iF, PlaneMatrices<d> idF, const WilsonCouplings<double>* couplings) {
+INLINE void varyClover(Cell block, Blocks<Double, d> dA, PlaneMatrices<d> iF, PlaneMatrices<d> idF, const WilsonCouplings<double>* couplings) {
   const auto [x, chirality] = block;
   if (!isNextToEnd(x)) return;
   const WilsonCouplings<double>& k = couplings[x.chain];

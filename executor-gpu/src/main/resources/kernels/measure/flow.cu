@@ -5,7 +5,7 @@
 // One Runge-Kutta stage: X = keep X + eps Z(W), then next = exp(X) W. Z = -TA(Omega) of the plaquette
 // action with tree-level weights, twice that for a link in an open end, and 0 for a fixed link.
 template <int N>
-INLINE void flowStage(Slot link, GaugeLinks<N> next, GaugeLinks<N> W, Momenta<N> X, double keep, double eps, Word isLast) {
+INLINE void flowStage(Cell link, GaugeLinks<N> next, GaugeLinks<N> W, Momenta<N> X, double keep, double eps, Word isLast) {
   const auto [x, mu] = link;
   if (!isDynamical(x, mu)) return next.rows.store(x, mu, W.rows(x, mu));
   const Colour<N> sum = staples<Loops::plaquettes>(W, x, {mu}, GaugeCouplings{1, 1, 0, 0, {}});
@@ -19,7 +19,7 @@ INLINE void flowStage(Slot link, GaugeLinks<N> next, GaugeLinks<N> W, Momenta<N>
 
 // For the electric plane (0, k) and its dual (i, j): w (1 - Re tr U_p / N) of each, -tr G G of each,
 // and the charge -tr(G_0k G_ij) / (4 pi^2). With G = TA(Q) / 4 = i g^a T^a, -tr G G' = g^a g'^a / 2.
-template <int N> INLINE Sums<5> flowDensities(Slot pair, GaugeLinks<N> W) {
+template <int N> INLINE Sums<5> flowDensities(Cell pair, GaugeLinks<N> W) {
   const auto [x, k] = pair;
   Array<double, 2> deficit;
   Array<Algebra<N>, 2> g{};

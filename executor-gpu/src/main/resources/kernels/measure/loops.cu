@@ -26,7 +26,7 @@ template <int N> BULKY Colour<N> projected(Colour<N> m) {
 }
 
 // next_k = the projection of (1 - alpha) U_k + (alpha / 4) (its four spatial staples)
-template <int N> INLINE void smear(Slot link, GaugeLinks<N> next, GaugeLinks<N> U, double alpha) {
+template <int N> INLINE void smear(Cell link, GaugeLinks<N> next, GaugeLinks<N> U, double alpha) {
   const Site x = link.x;
   const Direction k{link.index + 1};
   Colour<N> sum = (1 - alpha) * U(x, k);
@@ -38,7 +38,7 @@ template <int N> INLINE void smear(Slot link, GaugeLinks<N> next, GaugeLinks<N> 
 }
 
 // Makes `line` the product of r links from x along k, given that of r - 1.
-template <int N> INLINE void extendLine(Slot link, GaugeLinks<N> line, GaugeLinks<N> U, Word r) {
+template <int N> INLINE void extendLine(Cell link, GaugeLinks<N> line, GaugeLinks<N> U, Word r) {
   const Site x = link.x;
   const Direction k{link.index + 1};
   const Colour<N> last = U(moved(x, k, r - 1), k);
@@ -47,7 +47,7 @@ template <int N> INLINE void extendLine(Slot link, GaugeLinks<N> line, GaugeLink
 
 // Makes `bracket` the path (t steps back in time, the line of r links from x, t steps forwards), given that
 // for t - 1, and closes it with the line at x + t. A loop that touches an end is left out.
-template <int N> INLINE Sums<1> closeLoop(Slot link, GaugeLinks<N> bracket, GaugeLinks<N> line, GaugeLinks<N> U, Word r, Word t) {
+template <int N> INLINE Sums<1> closeLoop(Cell link, GaugeLinks<N> bracket, GaugeLinks<N> line, GaugeLinks<N> U, Word r, Word t) {
   const Site x = link.x;
   const Direction time{0}, k{link.index + 1};
   if (hasEnds(x) && x.time() + t >= upperEnd(x)) return {};
@@ -68,6 +68,6 @@ template <int N> INLINE void tracePolyakovLoop(Site x, PolyakovLoops P, GaugeLin
 }
 
 // Re P(x)* P(x + r k)
-INLINE Sums<1> correlatePolyakovLoops(Slot link, PolyakovLoops P, Word r) {
+INLINE Sums<1> correlatePolyakovLoops(Cell link, PolyakovLoops P, Word r) {
   return {{dot(P(link.x), P(moved(link.x, {link.index + 1}, r)))}};
 }

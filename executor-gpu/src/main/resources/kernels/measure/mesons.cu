@@ -1,6 +1,6 @@
 // C_G = Re tr[G S G† g5 S† g5] = Re tr[Gamma S Gamma† S†] with Gamma = g5 G, for one colour of the source.
 #include "device/launch.cuh"
-#include "dirac/spin.cuh"
+#include "wilson/spin.cuh"
 
 // Re tr[sink S source† S†], where S[s] is the column of the propagator with source spin s.
 template <int d> BULKY double contraction(const Array<Spinor<double, d>, 4>& S, SpinMatrix sink, SpinMatrix source) {

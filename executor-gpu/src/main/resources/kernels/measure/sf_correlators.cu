@@ -1,7 +1,7 @@
 // Quarks from an SF end. With e = -0 for the lower end and +0 for the upper, a source lies in the range of
 // (1 - sign(e) g_0) / 2, whose orthonormal basis is (spin s + sign(e) spin (s + 2)) / sqrt(2) for s = 0, 1.
 #include "device/launch.cuh"
-#include "dirac/spin.cuh"
+#include "wilson/spin.cuh"
 #include "lattice/links.cuh"
 
 // One column of R(U_e), times one such spin, on the slice next to the end; 0 elsewhere.

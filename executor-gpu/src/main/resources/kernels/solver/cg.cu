@@ -1,14 +1,21 @@
 // Mixed-precision CG with reliable updates (Sleijpen and van der Vorst; Clark et al., arXiv:0911.3191).
 // r and p are in low precision. Whenever the residual has fallen enough it is replaced by the true one,
-// which alone decides convergence. x is in double precision, and takes a whole round's steps in one pass.
+// which alone decides convergence. x is in double precision, and takes a whole burst's steps in one pass.
 #include "solver/cg.cuh"
 
 // Takes |b|^2. A chain that is not running, or has a zero source, has nothing to do.
 INLINE void begin(Totals<1> source, CgState state, const int* running, const double* shifts, double shift,
-                  double tolerance, Word limit, double drop, Word firstPhase) {
-  const double bb = source.value[0];
+                  const double* tolerances, Word limit, double drop, Word firstPhase) {
+  const double bb = source.value[0], tolerance = tolerances[source.chain];
   const bool idle = !running[source.chain];
-  state.of[source.chain] = {0, 0, 1, idle ? 0 : sqrt(bb), shifts[source.chain] + shift, 0, 0, 1, tolerance * tolerance, double(limit), drop * drop, 1, 0};
+  Cg cg{};
+  cg.rr = cg.largest = cg.gamma = 1;
+  cg.sourceNorm = idle ? 0 : sqrt(bb);
+  cg.shift = shifts[source.chain] + shift;
+  cg.target = tolerance * tolerance;
+  cg.limit = limit;
+  cg.drop = drop * drop;
+  state.of[source.chain] = cg;
   state.phase[source.chain] = idle || bb == 0 ? converged : isFinite(bb) ? Phase(firstPhase) : notFinite;
 }
 
@@ -56,13 +63,13 @@ INLINE Sums<2> nextResidual(Site x, Stencil adjoint, CgState state, typename Ste
 }
 
 // Polak and Ribiere's beta equals |r|^2 / |r_old|^2 in exact arithmetic, and bears rounding better.
-INLINE void endIteration(Totals<2> sums, CgState state, Word placeInRound) {
+INLINE void endIteration(Totals<2> sums, CgState state, Word placeInBurst) {
   Cg& cg = state.of[sums.chain];
   const double rr = sums.value[0];
   cg.beta = (sums.value[1] > 0 ? sums.value[1] : rr) / cg.rr;
   cg.gamma = 1;
-  cg.step[placeInRound] = cg.alpha * cg.sourceNorm;
-  cg.made = placeInRound + 1;
+  cg.step[placeInBurst] = cg.alpha * cg.sourceNorm;
+  cg.made = placeInBurst + 1;
   cg.rr = rr;
   cg.iterations++;
   if (rr > cg.largest) cg.largest = rr;
@@ -70,7 +77,7 @@ INLINE void endIteration(Totals<2> sums, CgState state, Word placeInRound) {
   else if (rr <= cg.target || rr < cg.drop * cg.largest || cg.iterations >= cg.limit) state.phase[sums.chain] = correcting;
 }
 
-// x += |b| sum_i alpha_i p_i. The next round starts from the last p, so a round cut short moves its latest there.
+// x += |b| sum_i alpha_i p_i. The next burst starts from the last p, so a burst cut short moves its latest there.
 template <class P, int n> INLINE void takeSteps(Site x, CgState state, Vectors<Double, n> solution, const Vectors<P, n>* p) {
   if (state.phase[x.chain] >= converged) return;
   const Cg& cg = state.of[x.chain];
@@ -82,7 +89,7 @@ template <class P, int n> INLINE void takeSteps(Site x, CgState state, Vectors<D
     addProduct(sum, cg.step[i], as<decltype(sum)>(direction));
   }
   solution.store(x, sum);
-  if (made < iterationsPerRound) p[iterationsPerRound - 1].store(x, direction);
+  if (made < iterationsPerBurst) p[iterationsPerBurst - 1].store(x, direction);
 }
 
 // r = (b - M† (M x) - shift x) / |b|. Sums |r|^2 and Re r† p.

@@ -6,7 +6,7 @@
 // Mirrors CgState.java.
 enum Phase : int { iterating, correcting, converged, atLimit, stalled, notFinite };
 
-constexpr int iterationsPerRound = 8;
+constexpr int iterationsPerBurst = 8;
 
 struct Cg {
   double iterations, extras;   // extras counts corrections, or steps of the larger shifts
@@ -16,8 +16,8 @@ struct Cg {
   double target, limit, drop;  // for |r|^2, for the iterations, and the fall of |r|^2 between corrections
   double largest;              // |r|^2 since the last correction
   double misses;               // times that the true residual denied convergence
-  double made;                 // iterations of this round, whose steps x has yet to take
-  double step[iterationsPerRound];
+  double made;                 // iterations of this burst, whose steps x has yet to take
+  double step[iterationsPerBurst];
 };
 
 struct CgState {

@@ -20,15 +20,15 @@ struct Nest {
   // One matrix on each mu-link.
   struct Layer {
     Field<Double, Colour<3>, 9> field;
-    int slot;
+    int cell;
 
     INLINE Colour<3> operator()(const Site& x, Direction mu) const {
-      const Colour<3> m = field(mu.sign > 0 ? x : x + mu, slot);
+      const Colour<3> m = field(mu.sign > 0 ? x : x + mu, cell);
       if (mu.sign > 0) return m;
       return adj(m);
     }
 
-    INLINE void store(const Site& x, const Colour<3>& m) const { field.store(x, slot, m); }
+    INLINE void store(const Site& x, const Colour<3>& m) const { field.store(x, cell, m); }
   };
 
   INLINE Layer P(int a) const { return {field, a}; }
@@ -49,14 +49,14 @@ INLINE Colour<3> staples(const Out& out, const Along& along, const Back& back, c
   return staple(out, along, back, x, mu, n) + staple(out, along, back, x, mu, -n);
 }
 
-INLINE void firstStaples(Slot slot, Nest nest, Matrices B, Matrices X, Word axis) {
-  const auto [x, a] = slot;
+INLINE void firstStaples(Cell cell, Nest nest, Matrices B, Matrices X, Word axis) {
+  const auto [x, a] = cell;
   const Direction mu{int(axis)};
   nest.P(a).store(x, staples(B, X, B, x, mu, across(mu, a)));
 }
 
-INLINE void deeperStaples(Slot slot, Nest nest, Matrices B, Matrices X, Word axis, const Smearing* smearing) {
-  const auto [x, a] = slot;
+INLINE void deeperStaples(Cell cell, Nest nest, Matrices B, Matrices X, Word axis, const Smearing* smearing) {
+  const auto [x, a] = cell;
   const Direction mu{int(axis)};
   const Smearing& k = smearing[x.chain];
   Colour<3> sum = (k.c3 / 2) * X(x, mu);
@@ -84,8 +84,8 @@ INLINE void addFat(Site x, Matrices out, Nest nest, Matrices B, Matrices X, Word
 // The change of Re tr(Z† Fat[B]) is Re tr(Bbar† dB). As S_n† = S_-n, the link B_mu at the heart of
 // the paths gets Fat[Z]. This adds the rest, for a link B_a on their sides: the staples across mu
 // that join a part of the path to Z with a part of the path to B, in both orders.
-INLINE void addSides(Slot slot, Matrices Bbar, Matrices B, Nest ofB, Matrices Z, Nest ofZ, Word axis, const Smearing* smearing) {
-  const auto [x, a] = slot;
+INLINE void addSides(Cell cell, Matrices Bbar, Matrices B, Nest ofB, Matrices Z, Nest ofZ, Word axis, const Smearing* smearing) {
+  const auto [x, a] = cell;
   const Direction mu{int(axis)}, side = across(mu, a);
   const int b = (a + 1) % 3, c = (a + 2) % 3;
   Colour<3> sum{};
@@ -99,4 +99,4 @@ INLINE void addSides(Slot slot, Matrices Bbar, Matrices B, Nest ofB, Matrices Z,
   Bbar.add(x, side.axis, sum);
 }
 
-INLINE void clear(Slot link, Matrices X) { X.field.store(link.x, link.index, {}); }
+INLINE void clear(Cell link, Matrices X) { X.field.store(link.x, link.index, {}); }

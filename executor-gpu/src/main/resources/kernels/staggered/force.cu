@@ -5,8 +5,8 @@
 // Terms 2 weight Re(Y† D X) of the action, each as one field: X on even sites, 2 weight Y on odd ones.
 template <int capacity> using Bilinears = Field<Double, Array<Complex<double>, 3>, capacity>;
 
-template <int capacity> INLINE void keepBilinear(Site x, Bilinears<capacity> kept, Word slot, ColourVectors<Double> psi, double weight) {
-  kept.store(x, slot, (x.parity == 1 ? 2 * weight : 1) * psi(x));
+template <int capacity> INLINE void keepBilinear(Site x, Bilinears<capacity> kept, Word cell, ColourVectors<Double> psi, double weight) {
+  kept.store(x, cell, (x.parity == 1 ? 2 * weight : 1) * psi(x));
 }
 
 // The bar of the link that hops `length` steps from x: +-s psi(x) psi(x + length mu)†, with - on even sites.
@@ -22,18 +22,18 @@ INLINE void kick(const Momenta<3>& P, const GaugeLinks<3>& U, const Site& x, Dir
   P.store(x, mu.axis, P(x, mu.axis) + 0.5 * algebraPart<3>(U(x, mu) * adj(Ubar)));
 }
 
-template <int capacity> INLINE void naiveKick(Slot link, Momenta<3> P, GaugeLinks<3> U, Bilinears<capacity> kept, Word count) {
+template <int capacity> INLINE void naiveKick(Cell link, Momenta<3> P, GaugeLinks<3> U, Bilinears<capacity> kept, Word count) {
   kick(P, U, link.x, {link.index}, hopBar<1>(kept, count, link.x, {link.index}));
 }
 
-INLINE void improvedKick(Slot link, Momenta<3> P, GaugeLinks<3> U, Matrices Ubar) {
+INLINE void improvedKick(Cell link, Momenta<3> P, GaugeLinks<3> U, Matrices Ubar) {
   kick(P, U, link.x, {link.index}, Ubar(link.x, {link.index}));
 }
 
 // F = Fat[B] + extraC1 B and L = cN B B B. Adds to the bars of Fat[B], of B and of B B B, which
 // all values of epsilon share.
 template <int capacity>
-INLINE void addBilinears(Slot link, Matrices Fbar, Matrices Bbar, Matrices Lbar, Bilinears<capacity> kept, Word count, const Naik* naik) {
+INLINE void addBilinears(Cell link, Matrices Fbar, Matrices Bbar, Matrices Lbar, Bilinears<capacity> kept, Word count, const Naik* naik) {
   const auto [x, mu] = link;
   const Naik k = naik[x.chain];
   const Colour<3> fat = hopBar<1>(kept, count, x, {mu});
@@ -43,7 +43,7 @@ INLINE void addBilinears(Slot link, Matrices Fbar, Matrices Bbar, Matrices Lbar,
 }
 
 // A link is the first, the second and the third factor of a long link.
-INLINE void pullBackLong(Slot link, Matrices Bbar, Matrices B, Matrices Lbar) {
+INLINE void pullBackLong(Cell link, Matrices Bbar, Matrices B, Matrices Lbar) {
   const Site x = link.x;
   const Direction mu{link.index};
   Colour<3> sum = (Lbar(x, mu) * adj(B(x + mu + mu, mu)) + B(x, -mu) * Lbar(x - mu, mu)) * adj(B(x + mu, mu));

@@ -2,22 +2,22 @@
 #include "staggered/links.cuh"
 
 // U with all three rows.
-INLINE void completeLinks(Slot link, Matrices B, GaugeLinks<3> U) { B.field.store(link.x, link.index, U(link.x, {link.index})); }
+INLINE void completeLinks(Cell link, Matrices B, GaugeLinks<3> U) { B.field.store(link.x, link.index, U(link.x, {link.index})); }
 
-INLINE void longLinks(Slot link, LongLinks<Double> L, Matrices B) {
+INLINE void longLinks(Cell link, LongLinks<Double> L, Matrices B) {
   const Site x = link.x;
   const Direction mu{link.index};
   L.field.store(x, mu.axis, L.packed(B(x, mu) * B(x + mu, mu) * B(x + mu + mu, mu)));
 }
 
 // F(epsilon) = F(0) + (epsilon / 8) W
-INLINE void correctNaik(Slot link, Matrices corrected, Matrices F, Matrices W, const Naik* naik) {
+INLINE void correctNaik(Cell link, Matrices corrected, Matrices F, Matrices W, const Naik* naik) {
   const auto [x, mu] = link;
   corrected.field.store(x, mu, F(x, {mu}) + naik[x.chain].extraC1 * W(x, {mu}));
 }
 
 // tr(X† X), Re tr X, and Re tr of the plaquettes of links that are `length` steps long.
-template <class L, int length> INLINE Sums<3> linkTraces(Slot link, L X) {
+template <class L, int length> INLINE Sums<3> linkTraces(Cell link, L X) {
   const Site x = link.x;
   const Direction mu{link.index};
   const auto end = [&](Direction d) { return length == 1 ? x + d : x + d + d + d; };

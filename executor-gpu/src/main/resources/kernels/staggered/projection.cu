@@ -43,7 +43,7 @@ BULKY SingularValues decomposed(Colour<3> rows) {
   return v;
 }
 
-INLINE void project(Slot link, Matrices W, Matrices V) {
+INLINE void project(Cell link, Matrices W, Matrices V) {
   const auto [x, mu] = link;
   const SingularValues v = decomposed(V(x, {mu}));
   W.field.store(x, mu, adj(v.left) * v.right);
@@ -51,7 +51,7 @@ INLINE void project(Slot link, Matrices W, Matrices V) {
 
 // Turns Wbar into Vbar. Between the singular vectors, Vbar_ij = (Wbar_ij - conj Wbar_ji) / (h_i + h_j).
 // Where some h^2 is below `filter`, it is the derivative of V (V† V + filter)^(-1/2) instead.
-INLINE void pullBackProjection(Slot link, Matrices bar, Matrices V, double filter) {
+INLINE void pullBackProjection(Cell link, Matrices bar, Matrices V, double filter) {
   const auto [x, mu] = link;
   const SingularValues v = decomposed(V(x, {mu}));
   double delta = 0;

@@ -18,7 +18,7 @@ public final class GaugeTransformation {
 
   /** Applies a random g(x), which is 1 on SF ends, to the rig's links. */
   public static void apply(Rig rig) {
-    Theory theory = rig.batch.shape();
+    Theory theory = rig.batch.representative();
     int n = theory.colours();
     Extents extents = theory.storedExtents();
     int volume = (int) extents.volume();

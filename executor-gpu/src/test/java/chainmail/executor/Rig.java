@@ -3,7 +3,7 @@ package chainmail.executor;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import chainmail.executor.device.Device;
-import chainmail.executor.dirac.Operators;
+import chainmail.executor.fermions.Operators;
 import chainmail.executor.gauge.Momenta;
 import chainmail.executor.hmc.Hamiltonian;
 import chainmail.executor.lattice.Batch;

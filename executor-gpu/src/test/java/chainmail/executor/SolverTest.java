@@ -5,12 +5,14 @@ import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import chainmail.executor.device.Device;
-import chainmail.executor.dirac.Propagator;
-import chainmail.executor.dirac.Quark;
-import chainmail.executor.dirac.QuarkOperator;
 import chainmail.executor.lattice.ClassicalField;
 import chainmail.executor.lattice.Field;
 import chainmail.executor.lattice.FieldCopy;
+import chainmail.executor.measure.Observed;
+import chainmail.executor.quark.Propagator;
+import chainmail.executor.quark.Quark;
+import chainmail.executor.quark.QuarkOperator;
+import chainmail.executor.solver.ConjugateGradient;
 import chainmail.executor.solver.MultiShiftSolver;
 import chainmail.executor.solver.Product;
 import chainmail.executor.solver.QuarkSpace;
@@ -97,13 +99,13 @@ class SolverTest {
     try (Rig rig = new Rig(Case.named(name).theory())) {
       QuarkOperator operator = rig.operators.of(Quark.physical(0));
       QuarkSpace space = operator.space();
-      Solver solver = new Solver(operator, SolverSettings.DEFAULT);
+      Product m = new Product(operator, Precision.DOUBLE);
       Field x = noise(rig, space, 1);
       Field y = noise(rig, space, 2);
       Field product = space.newField();
-      solver.apply(Sense.PLAIN, product, x);
+      m.apply(Sense.PLAIN, product, x);
       double expected = space.dot(y, product)[0];
-      solver.apply(Sense.ADJOINT, product, y);
+      m.apply(Sense.ADJOINT, product, y);
       assertThat(space.dot(product, x)[0]).isNotZero().isCloseTo(expected, within(1e-10));
     }
   }
@@ -114,7 +116,9 @@ class SolverTest {
     try (Rig rig = new Rig(WILSON.theory())) {
       QuarkOperator operator = rig.operators.of(Quark.physical(0));
       QuarkSpace space = operator.space();
-      Solver solver = new Solver(operator, precision, 1000);
+      Solver solver = ConjugateGradient.method(precision, 1000).solverOf(operator, 1e-12);
+      Product m = new Product(operator, Precision.DOUBLE);
+      Field half = space.newField();
       Field eta = noise(rig, space, 1);
       Field source = space.newField();
       Field solution = space.newField();
@@ -123,31 +127,32 @@ class SolverTest {
       for (double scale : new double[] {1e-30, 1, 1e30}) {
         rig.batch.roster().select(List.of(0));
         space.combine(source, scale, eta, 0, eta);
-        solver.invert(Sense.PLAIN, solution, source, 1e-12);
-        solver.apply(Sense.PLAIN, product, solution);
+        solver.solve(Sense.ADJOINT, 0, solution, source);
+        m.apply(Sense.ADJOINT, half, solution);
+        m.apply(Sense.PLAIN, product, half);
         assertThat(relativeDistance(space, product, source)).isLessThanOrEqualTo(1e-12);
         iterations.add(rig.batch.roster().solverIterations(0));
       }
       assertThat(Collections.max(iterations) - Collections.min(iterations)).isLessThanOrEqualTo(1);
 
       space.combine(source, 0, eta, 0, eta);
-      solver.invert(Sense.PLAIN, solution, source, 1e-12);
+      solver.solve(Sense.ADJOINT, 0, solution, source);
       assertThat(space.dot(solution, solution)[0]).isZero();
     }
   }
 
   /** The monomials of a Hasenbusch chain take turns at one solver. */
   @Test
-  void easySolveAfterHardOnesLaunchesNoIdleRounds() {
+  void easySolveAfterHardOnesLaunchesNoIdleBursts() {
     AtomicInteger replays = new AtomicInteger();
     try (Rig rig = new Rig(countingReplays(replays), WILSON.theory())) {
       QuarkOperator operator = rig.operators.of(Quark.physical(0));
-      Solver solver = new Solver(operator, Precision.DOUBLE, 1000);
+      Solver solver = ConjugateGradient.method(Precision.DOUBLE, 1000).solverOf(operator, 1e-12);
       Field source = noise(rig, operator.space(), 1);
       Field solution = operator.space().newField();
       List<Integer> counts = new ArrayList<>();
       for (double shift : new double[] {1000, 0, 0, 1000}) {
-        solver.solveNormal(Sense.PLAIN, shift, solution, source, 1e-12);
+        solver.solve(Sense.PLAIN, shift, solution, source);
         counts.add(replays.getAndSet(0));
       }
       assertThat(counts.get(1)).isGreaterThan(2 * counts.get(0));
@@ -203,14 +208,16 @@ class SolverTest {
       rig.transfer.load(0, new ClassicalField(theory));
       QuarkOperator operator = rig.operators.of(Quark.physical(0));
       QuarkSpace space = operator.space();
-      Solver solver = new Solver(operator, SolverSettings.DEFAULT);
-      MultiShiftSolver multiShift = new MultiShiftSolver(operator, solver, 3, 1000);
+      Solver solver =
+          ConjugateGradient.method(SolverSettings.DEFAULT, rig.batch.device())
+              .solverOf(operator, 1e-12);
+      MultiShiftSolver multiShift = new MultiShiftSolver(operator, 3, 1000);
       Field source = noise(rig, space, 1);
       Field single = space.newField();
       double[] shifts = {1e-4, 0.5, 300};
-      List<Field> solutions = multiShift.solve(shifts, source, 1e-12);
+      List<Field> solutions = multiShift.solve(shifts, source, solver);
       for (int k = 0; k < shifts.length; k++) {
-        solver.solveNormal(Sense.PLAIN, shifts[k], single, source, 1e-12);
+        solver.solve(Sense.PLAIN, shifts[k], single, source);
         assertThat(relativeDistance(space, single, solutions.get(k))).isLessThan(1e-10);
       }
       MultiShiftSolver.Spectrum seen = multiShift.spectra(shifts[0]).get(0);
@@ -236,13 +243,13 @@ class SolverTest {
                 + DoubleStream.of(p).map(Math::sin).map(s -> s * s).sum();
     try (Rig rig = new Rig(theory)) {
       rig.transfer.load(0, new ClassicalField(theory));
-      Propagator propagator = new Propagator(rig.operators.wilson(Quark.physical(0)), 1000);
+      Propagator propagator = Observed.workbench(rig).propagator(Quark.physical(0), 1e-13);
       QuarkSpace space = propagator.space();
       Field eta = space.newField();
       Field psi = space.newField();
       for (int site : new int[] {0, 103}) {
         new UnitVectors(space).set(eta, slot -> site, 5);
-        propagator.solve(Sense.PLAIN, psi, eta, 1e-13);
+        propagator.solve(Sense.PLAIN, psi, eta);
         assertThat(space.dot(psi, psi)[0])
             .isCloseTo(
                 FreeQuark.momenta(theory)

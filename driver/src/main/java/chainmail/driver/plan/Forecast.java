@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 
 import chainmail.executor.ChainBatch;
+import chainmail.executor.Shape;
 import chainmail.io.ensemble.Ensemble;
 import chainmail.io.store.Checkpoint;
 import chainmail.io.store.Group;
@@ -53,7 +54,7 @@ public record Forecast(
     plan.stored().stream()
         .flatMap(stored -> stored.study().allEnsembles().stream())
         .forEach(old -> measured.put(old.id(), names(old)));
-    Map<Object, Long> deviceBytes = new HashMap<>();
+    Map<Shape, Long> deviceBytes = new HashMap<>();
     return ensembles.stream()
         .map(
             e ->

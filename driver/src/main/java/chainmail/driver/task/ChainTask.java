@@ -2,6 +2,7 @@ package chainmail.driver.task;
 
 import chainmail.driver.plan.Assignment;
 import chainmail.executor.ChainBatch;
+import chainmail.executor.Shape;
 import chainmail.executor.device.OutOfDeviceMemoryException;
 import chainmail.io.ensemble.Ensemble;
 import chainmail.io.study.Update;
@@ -24,7 +25,7 @@ public final class ChainTask {
   private final TaskResources resources;
   private final Starts starts;
   private final List<GroupWriter> groups = new ArrayList<>();
-  private final Map<Object, Integer> capacities = new HashMap<>();
+  private final Map<Shape, Integer> capacities = new HashMap<>();
   private int largestBatch = Integer.MAX_VALUE;
 
   private ChainTask(TaskResources resources) {
@@ -45,7 +46,7 @@ public final class ChainTask {
   }
 
   /** Chains may share a batch if their shapes are equal. */
-  public static Object shape(Ensemble ensemble, Update update) {
+  public static Shape shape(Ensemble ensemble, Update update) {
     return ChainBatch.shape(ensemble.theory(), update, ensemble.measurements());
   }
 
@@ -114,7 +115,7 @@ public final class ChainTask {
     }
     Ensemble first = waiting.get(0).assignment().ensemble();
     Update update = waiting.get(0).nextUpdate();
-    Object shape = shape(first, update);
+    Shape shape = shape(first, update);
     int fitting =
         capacities.computeIfAbsent(
             shape, s -> resources.capacity(first, update, first.measurements()));

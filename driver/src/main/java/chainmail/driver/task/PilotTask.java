@@ -6,6 +6,7 @@ import chainmail.driver.progress.TuningProgress;
 import chainmail.executor.Chain;
 import chainmail.executor.ChainBatch;
 import chainmail.executor.Outcome;
+import chainmail.executor.Shape;
 import chainmail.executor.Trajectory;
 import chainmail.io.ensemble.Ensemble;
 import chainmail.io.store.Group;
@@ -65,7 +66,7 @@ public final class PilotTask {
     return results;
   }
 
-  public static Object shape(Ensemble ensemble) {
+  public static Shape shape(Ensemble ensemble) {
     return ChainBatch.shape(ensemble.theory(), new Tuner(ensemble).update(), List.of());
   }
 

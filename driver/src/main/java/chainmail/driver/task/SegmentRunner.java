@@ -98,7 +98,7 @@ final class SegmentRunner implements AutoCloseable {
     double seconds = TaskResources.secondsSince(started);
     double compiling =
         phases.stream()
-            .filter(p -> p.phase().equals("compile"))
+            .filter(p -> p.work() == Profile.Work.COMPILING)
             .mapToDouble(Profile.Entry::seconds)
             .sum();
     var pace =

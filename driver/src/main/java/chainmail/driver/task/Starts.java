@@ -18,6 +18,7 @@ import chainmail.io.store.Location;
 import chainmail.io.store.Segment;
 import chainmail.io.store.StoredStudy;
 import chainmail.io.study.Boundary;
+import chainmail.io.study.Extents;
 import chainmail.io.study.Theory;
 import chainmail.io.table.Tables.ChainRow;
 import java.io.IOException;
@@ -41,9 +42,9 @@ public final class Starts {
   record Origin(LinkSource source, ChainRow row) {}
 
   /** How a file is read does not depend on the couplings. */
-  private record FileUse(String path, Object shape) {
+  private record FileUse(String path, int colours, Extents lattice, Boundary boundary) {
     FileUse(String path, Theory theory) {
-      this(path, List.of(theory.colours(), theory.lattice(), theory.boundary()));
+      this(path, theory.colours(), theory.lattice(), theory.boundary());
     }
   }
 

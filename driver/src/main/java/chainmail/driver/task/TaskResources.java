@@ -65,7 +65,7 @@ public record TaskResources(
   }
 
   static Profile.Entry phase(String name, double seconds, double bytes) {
-    return new Profile.Entry(name, 1, seconds, bytes, 0);
+    return new Profile.Entry(Profile.Work.OTHER, name, 1, seconds, bytes, 0);
   }
 
   static double secondsSince(long nanos) {

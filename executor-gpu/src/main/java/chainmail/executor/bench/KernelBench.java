@@ -1,11 +1,7 @@
 package chainmail.executor.bench;
 
 import chainmail.executor.device.Device;
-import chainmail.executor.dirac.Operators;
-import chainmail.executor.dirac.Quark;
-import chainmail.executor.dirac.QuarkOperator;
-import chainmail.executor.dirac.WilsonOperator;
-import chainmail.executor.dirac.WilsonStencil;
+import chainmail.executor.fermions.Operators;
 import chainmail.executor.lattice.Batch;
 import chainmail.executor.lattice.Field;
 import chainmail.executor.lattice.FieldCopy;
@@ -13,9 +9,14 @@ import chainmail.executor.lattice.Links;
 import chainmail.executor.lattice.RandomSource;
 import chainmail.executor.lattice.Streams;
 import chainmail.executor.measure.WilsonFlow;
+import chainmail.executor.quark.Quark;
+import chainmail.executor.quark.QuarkOperator;
+import chainmail.executor.solver.ConjugateGradient;
 import chainmail.executor.solver.QuarkSpace;
 import chainmail.executor.solver.Sense;
 import chainmail.executor.solver.Solver;
+import chainmail.executor.wilson.WilsonOperator;
+import chainmail.executor.wilson.WilsonStencil;
 import chainmail.io.study.Precision;
 import chainmail.io.study.SolverSettings;
 import chainmail.io.study.Theory;
@@ -45,7 +46,7 @@ public final class KernelBench implements AutoCloseable {
 
   /** The hopping term from even to odd sites. */
   public Figure hop(SolverSettings settings) {
-    Precision precision = Solver.innerPrecision(settings, batch.device());
+    Precision precision = ConjugateGradient.innerPrecision(settings, batch.device());
     WilsonOperator operator = new Operators(batch, links).wilson(Quark.physical(0));
     WilsonStencil stencil = operator.stencil(precision);
     QuarkSpace space = operator.space();
@@ -70,11 +71,12 @@ public final class KernelBench implements AutoCloseable {
   /** A whole solve of the normal equations to the tolerance of energies, over its iterations. */
   public Figure iteration(SolverSettings settings) {
     QuarkOperator operator = new Operators(batch, links).of(Quark.physical(0));
-    Solver solver = new Solver(operator, settings);
+    Solver solver =
+        ConjugateGradient.method(settings, batch.device())
+            .solverOf(operator, settings.actionTolerance());
     Field source = noise(operator.space());
     Field solution = operator.space().newField();
-    Runnable solve =
-        () -> solver.solveNormal(Sense.PLAIN, 0, solution, source, settings.actionTolerance());
+    Runnable solve = () -> solver.solve(Sense.PLAIN, 0, solution, source);
     double seconds = Stopwatch.median(batch.device(), solve);
     long before = iterations();
     batch.profile().drain();

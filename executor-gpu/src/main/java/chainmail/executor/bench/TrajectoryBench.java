@@ -142,7 +142,7 @@ public final class TrajectoryBench {
     Figure iteration =
         Figure.of(
             "iteration",
-            profile.stream().filter(entry -> entry.phase().equals("solver")),
+            profile.stream().filter(entry -> entry.work() == Profile.Work.SOLVING),
             iterations);
     Geometry geometry = Geometry.of(first.theory());
     List<Figure> figures = new ArrayList<>();
@@ -154,8 +154,7 @@ public final class TrajectoryBench {
     figures.add(
         Figure.of(
             "links and force",
-            profile.stream()
-                .filter(entry -> entry.phase().matches("fat links|clover term|force: (?!gauge).*")),
+            profile.stream().filter(entry -> entry.work() == Profile.Work.QUARK_LINKS_AND_FORCE),
             rows.size()));
     double batchSize = (double) rows.size() / first.trajectories();
     profile.forEach(

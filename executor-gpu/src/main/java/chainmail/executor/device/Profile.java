@@ -16,8 +16,18 @@ import java.util.function.Supplier;
 public final class Profile {
   private static final int MOST_PENDING = 1024;
 
+  /** The kinds of phase that code must tell apart. The name of a phase is only for people. */
+  public enum Work {
+    COMPILING,
+    SOLVING,
+    /** The quarks' forces, and the fat links and clover terms that they derive from the links. */
+    QUARK_LINKS_AND_FORCE,
+    OTHER
+  }
+
   /** The totals of one phase. Bytes and flops are the least that its kernels need. */
-  public record Entry(String phase, long calls, double seconds, double bytes, double flops) {}
+  public record Entry(
+      Work work, String phase, long calls, double seconds, double bytes, double flops) {}
 
   /** A moment in a device's work. */
   public interface Mark {
@@ -26,6 +36,7 @@ public final class Profile {
   }
 
   private static final class Totals {
+    Work work;
     long calls;
     double seconds;
     double bytes;
@@ -61,27 +72,32 @@ public final class Profile {
     void leave();
   }
 
-  public Phase enter(String phase) {
+  public Phase enter(Work work, String phase) {
     Totals outer = current;
     Totals inner = phases.computeIfAbsent(phase, name -> new Totals());
+    inner.work = work;
     inner.calls++;
     switchTo(inner);
     return () -> switchTo(outer);
   }
 
-  public void run(String phase, Runnable work) {
-    Phase entered = enter(phase);
+  public void run(String phase, Runnable body) {
+    run(Work.OTHER, phase, body);
+  }
+
+  public void run(Work work, String phase, Runnable body) {
+    Phase entered = enter(work, phase);
     try {
-      work.run();
+      body.run();
     } finally {
       entered.leave();
     }
   }
 
-  public <T> T call(String phase, Supplier<T> work) {
-    Phase entered = enter(phase);
+  public <T> T call(String phase, Supplier<T> body) {
+    Phase entered = enter(Work.OTHER, phase);
     try {
-      return work.get();
+      return body.get();
     } finally {
       entered.leave();
     }
@@ -97,7 +113,8 @@ public final class Profile {
   public List<Entry> drain() {
     settleAllBut(1);
     List<Entry> entries = new ArrayList<>();
-    phases.forEach((name, t) -> entries.add(new Entry(name, t.calls, t.seconds, t.bytes, t.flops)));
+    phases.forEach(
+        (name, t) -> entries.add(new Entry(t.work, name, t.calls, t.seconds, t.bytes, t.flops)));
     phases.clear();
     return entries;
   }

@@ -19,7 +19,7 @@ public final class GaugeForce {
 
   public GaugeForce(Batch batch) {
     int n = batch.colours();
-    Loops loops = Loops.of(batch.shape().gauge());
+    Loops loops = Loops.of(batch.representative().gauge());
     double bytes =
         Rep.fundamental(n).linkLayout(Precision.DOUBLE).bytesPerValue() + 16.0 * (n * n - 1);
     couplings = GaugeCouplings.of(batch);

@@ -39,14 +39,14 @@ public final class GaugeObservables {
   public GaugeObservables(Batch batch) {
     this.batch = batch;
     int n = batch.colours();
-    Loops loops = Loops.of(batch.shape().gauge());
+    Loops loops = Loops.of(batch.representative().gauge());
     Domain sites = batch.geometry().sites();
     double linkBytes = Rep.fundamental(n).linkLayout(Precision.DOUBLE).bytesPerValue();
     couplings = GaugeCouplings.of(batch);
     action =
         batch.reduction(
             Code.of("gauge/action.cu", "gaugeAction<%s, %s>", n, loops),
-            sites.withSlots(6),
+            sites.withCells(6),
             3,
             new Cost(4 * linkBytes, loops.loopProducts() * Cost.matrixFlops(n)).times(1.0 / 6));
     Code line = Code.of("gauge/action.cu", "polyakovLoop<%s>", n);

@@ -23,7 +23,7 @@ public final class Heatbath {
 
   public Heatbath(Batch batch) {
     sites = batch.geometry().sites();
-    loops = Loops.of(batch.shape().gauge());
+    loops = Loops.of(batch.representative().gauge());
     if (loops == Loops.PARALLELOGRAMS) {
       throw new IllegalArgumentException("The heat bath has no parallelograms.");
     }

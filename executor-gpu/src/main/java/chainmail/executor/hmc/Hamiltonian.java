@@ -1,6 +1,6 @@
 package chainmail.executor.hmc;
 
-import chainmail.executor.dirac.Operators;
+import chainmail.executor.fermions.Operators;
 import chainmail.executor.gauge.Momenta;
 import chainmail.executor.lattice.Batch;
 import chainmail.executor.lattice.Links;

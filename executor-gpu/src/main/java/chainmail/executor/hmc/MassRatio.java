@@ -4,6 +4,7 @@ import chainmail.executor.lattice.Argument;
 import chainmail.executor.lattice.Field;
 import chainmail.executor.solver.QuarkSpace;
 import chainmail.executor.solver.Sense;
+import chainmail.executor.solver.Solver;
 
 /** S = |M' M^-1 phi|^2, with M' the heavier operator. The g5 of Qhat is absorbed into phi. */
 record MassRatio(SeaQuark light, SeaQuark heavy, Field phi) implements Pseudofermion {
@@ -17,14 +18,14 @@ record MassRatio(SeaQuark light, SeaQuark heavy, Field phi) implements Pseudofer
   public double[] refresh(Argument firstStream, Argument secondStream) {
     Field eta = light.noise();
     space().drawNoise(eta, firstStream);
-    heavy.solver().invert(Sense.PLAIN, heavy.x(), eta, light.settings().actionTolerance());
-    light.solver().apply(Sense.PLAIN, phi, heavy.x());
+    heavy.invert(heavy.forAction(), Sense.PLAIN, heavy.x(), eta);
+    light.apply(Sense.PLAIN, phi, heavy.x());
     return space().dot(eta, eta);
   }
 
   @Override
   public double[] action() {
-    Field psi = solve(light.settings().actionTolerance());
+    Field psi = solve(light.forAction());
     return space().dot(psi, psi);
   }
 
@@ -33,19 +34,18 @@ record MassRatio(SeaQuark light, SeaQuark heavy, Field phi) implements Pseudofer
    */
   @Override
   public void addForce(double eps) {
-    double tolerance = light.settings().forceTolerance();
-    Field psi = solve(tolerance);
+    Field psi = solve(light.forForce());
     Field chi = light.x();
     heavy.force().add(eps, psi, chi);
-    heavy.solver().apply(Sense.ADJOINT, heavy.x(), psi);
-    light.solver().invert(Sense.ADJOINT, light.y(), heavy.x(), tolerance);
+    heavy.apply(Sense.ADJOINT, heavy.x(), psi);
+    light.invert(light.forForce(), Sense.ADJOINT, light.y(), heavy.x());
     light.force().add(-eps, light.y(), chi);
   }
 
   /** Leaves chi in the light quark's x, and returns psi. */
-  private Field solve(double tolerance) {
-    light.solver().invert(Sense.PLAIN, light.x(), phi, tolerance);
-    heavy.solver().apply(Sense.PLAIN, heavy.y(), light.x());
+  private Field solve(Solver solver) {
+    light.invert(solver, Sense.PLAIN, light.x(), phi);
+    heavy.apply(Sense.PLAIN, heavy.y(), light.x());
     return heavy.y();
   }
 }

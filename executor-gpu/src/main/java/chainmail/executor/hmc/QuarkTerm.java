@@ -1,9 +1,10 @@
 package chainmail.executor.hmc;
 
-import chainmail.executor.dirac.QuarkOperator;
+import chainmail.executor.device.Profile;
 import chainmail.executor.lattice.Batch;
 import chainmail.executor.lattice.RandomSource;
 import chainmail.executor.lattice.Streams;
+import chainmail.executor.quark.QuarkOperator;
 import chainmail.io.study.Monomial;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -38,7 +39,7 @@ final class QuarkTerm implements ActionTerm {
         String kind = monomial.kind().name().toLowerCase(Locale.ROOT).replace('_', '-');
         parts.add(new Part(index, "force: " + kind + " " + index, sea.pseudofermion(monomial)));
         if (first) {
-          int flavours = batch.shape().fermions().get(monomial.fermion()).flavours();
+          int flavours = batch.representative().fermions().get(monomial.fermion()).flavours();
           sea.localDeterminant(monomial.fermion())
               .ifPresent(local -> determinants.add(new Determinant(flavours, local)));
         }
@@ -83,10 +84,17 @@ final class QuarkTerm implements ActionTerm {
   @Override
   public void kick(double eps) {
     parts.forEach(
-        part -> batch.profile().run(part.phase(), () -> part.pseudofermion().addForce(eps)));
+        part ->
+            batch
+                .profile()
+                .run(
+                    Profile.Work.QUARK_LINKS_AND_FORCE,
+                    part.phase(),
+                    () -> part.pseudofermion().addForce(eps)));
     batch
         .profile()
         .run(
+            Profile.Work.QUARK_LINKS_AND_FORCE,
             "force: chain rule",
             () -> {
               determinants.forEach(local -> local.determinant().addForce(-local.flavours() * eps));

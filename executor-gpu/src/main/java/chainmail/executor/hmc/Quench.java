@@ -1,6 +1,6 @@
 package chainmail.executor.hmc;
 
-import chainmail.executor.dirac.Operators;
+import chainmail.executor.fermions.Operators;
 import chainmail.executor.lattice.Batch;
 import chainmail.executor.lattice.Links;
 import chainmail.executor.lattice.RandomSource;
@@ -24,13 +24,14 @@ public final class Quench {
   private Quench(Batch batch, Links links, Operators operators) {
     this.links = links;
     Update update =
-        Update.parse("integrator = omelyan2, steps = 8", batch.shape().withFermions(List.of()));
+        Update.parse(
+            "integrator = omelyan2, steps = 8", batch.representative().withFermions(List.of()));
     gaugeOnly = new Hamiltonian(batch, links, operators, update);
   }
 
   /** Only HISQ sea quarks need one. */
   public static Optional<Quench> of(Batch batch, Links links, Operators operators) {
-    return batch.shape().fermions().stream()
+    return batch.representative().fermions().stream()
             .anyMatch(fermion -> fermion.action() == Fermion.Action.HISQ && fermion.flavours() > 0)
         ? Optional.of(new Quench(batch, links, operators))
         : Optional.empty();

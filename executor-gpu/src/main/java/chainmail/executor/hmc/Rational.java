@@ -33,14 +33,18 @@ final class Rational implements Pseudofermion {
   private final MultiShiftSolver solver;
   private final Field phi;
 
-  Rational(SeaQuark quark, Monomial monomial, double shift, OptionalDouble heavyShift) {
+  Rational(
+      SeaQuark quark,
+      Monomial monomial,
+      SolverSettings settings,
+      double shift,
+      OptionalDouble heavyShift) {
     this.quark = quark;
     this.shift = shift;
     this.heavyShift = heavyShift;
     range = monomial.range();
     double power = monomial.power();
     space = quark.space();
-    SolverSettings settings = quark.settings();
     forRefresh = approximation(power / 2, settings.actionTolerance());
     forAction = approximation(-power, settings.actionTolerance());
     forForce = approximation(-power, 10 * settings.forceTolerance());
@@ -49,8 +53,7 @@ final class Rational implements Pseudofermion {
             .mapToInt(r -> r.poles().size())
             .max()
             .orElseThrow();
-    solver =
-        new MultiShiftSolver(quark.operator(), quark.solver(), poles, settings.maxIterations());
+    solver = new MultiShiftSolver(quark.operator(), poles, settings.maxIterations());
     phi = space.newField();
   }
 
@@ -96,8 +99,7 @@ final class Rational implements Pseudofermion {
 
   @Override
   public void addForce(double eps) {
-    List<Field> solutions =
-        solver.solve(shiftsOf(forForce), phi, quark.settings().forceTolerance());
+    List<Field> solutions = solver.solve(shiftsOf(forForce), phi, quark.forForce());
     for (int k = 0; k < solutions.size(); k++) {
       quark.addPoleForce(eps * forForce.poles().get(k).residue(), solutions.get(k));
     }
@@ -105,7 +107,7 @@ final class Rational implements Pseudofermion {
 
   private void apply(PartialFractions r, Field out, Field in) {
     double[] shifts = shiftsOf(r);
-    List<Field> solutions = solver.solve(shifts, in, quark.settings().actionTolerance());
+    List<Field> solutions = solver.solve(shifts, in, quark.forAction());
     solver.spectra(shifts[0]).forEach(this::checkRange);
     for (int k = 0; k < shifts.length; k++) {
       space.combine(

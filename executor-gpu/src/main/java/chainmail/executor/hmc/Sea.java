@@ -1,9 +1,11 @@
 package chainmail.executor.hmc;
 
-import chainmail.executor.dirac.Operators;
-import chainmail.executor.dirac.Quark;
-import chainmail.executor.dirac.QuarkOperator;
+import chainmail.executor.fermions.Operators;
 import chainmail.executor.gauge.Momenta;
+import chainmail.executor.quark.Quark;
+import chainmail.executor.quark.QuarkOperator;
+import chainmail.executor.solver.ConjugateGradient;
+import chainmail.executor.solver.Solver;
 import chainmail.io.study.Monomial;
 import chainmail.io.study.SolverSettings;
 import java.util.LinkedHashMap;
@@ -50,14 +52,23 @@ public final class Sea {
         yield new TwistedRatio(
             light, quark(physical.offsetBy(mass, mu2)), light.space().newField());
       }
-      case RATIONAL -> new Rational(quark(physical), monomial, mu * mu, OptionalDouble.empty());
+      case RATIONAL ->
+          new Rational(quark(physical), monomial, settings, mu * mu, OptionalDouble.empty());
       case RATIONAL_RATIO ->
-          new Rational(quark(physical), monomial, mu * mu, OptionalDouble.of(mu2 * mu2));
+          new Rational(quark(physical), monomial, settings, mu * mu, OptionalDouble.of(mu2 * mu2));
     };
   }
 
   private SeaQuark quark(Quark name) {
-    return quarks.computeIfAbsent(name, key -> SeaQuark.of(operators.of(key), momenta, settings));
+    return quarks.computeIfAbsent(name, key -> withSolvers(operators.of(key)));
+  }
+
+  private SeaQuark withSolvers(QuarkOperator operator) {
+    Solver forAction =
+        ConjugateGradient.method(settings, operator.space().batch().device())
+            .solverOf(operator, settings.actionTolerance());
+    return SeaQuark.of(
+        operator, forAction, forAction.to(slot -> settings.forceTolerance()), momenta);
   }
 
   /**

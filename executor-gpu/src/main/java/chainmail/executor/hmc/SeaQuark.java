@@ -1,36 +1,52 @@
 package chainmail.executor.hmc;
 
-import chainmail.executor.dirac.QuarkForce;
-import chainmail.executor.dirac.QuarkOperator;
 import chainmail.executor.gauge.Momenta;
 import chainmail.executor.lattice.Field;
+import chainmail.executor.quark.QuarkForce;
+import chainmail.executor.quark.QuarkOperator;
+import chainmail.executor.solver.Product;
 import chainmail.executor.solver.QuarkSpace;
 import chainmail.executor.solver.Sense;
 import chainmail.executor.solver.Solver;
-import chainmail.io.study.SolverSettings;
+import chainmail.io.study.Precision;
 
 /**
- * An operator M with the solver, the force and the scratch fields that its pseudofermions share.
+ * What a pseudofermion is given: an operator M, one solver for refresh and energy and one for the
+ * force, and the force and the scratch fields that it shares with others of that operator.
  */
 record SeaQuark(
     QuarkOperator operator,
-    Solver solver,
+    Product product,
+    Solver forAction,
+    Solver forForce,
     QuarkForce force,
-    SolverSettings settings,
     Field x,
     Field y,
-    Field noise) {
-
-  static SeaQuark of(QuarkOperator operator, Momenta momenta, SolverSettings settings) {
+    Field noise,
+    Field normalSolution) {
+  static SeaQuark of(QuarkOperator operator, Solver forAction, Solver forForce, Momenta momenta) {
     QuarkSpace space = operator.space();
     return new SeaQuark(
         operator,
-        new Solver(operator, settings),
+        new Product(operator, Precision.DOUBLE),
+        forAction,
+        forForce,
         operator.force(momenta),
-        settings,
+        space.newField(),
         space.newField(),
         space.newField(),
         space.newField());
+  }
+
+  /** out = M in, or M† in. The fields must differ. */
+  void apply(Sense sense, Field out, Field in) {
+    product.apply(sense, out, in);
+  }
+
+  /** out = M^-1 b = M† (M M†)^-1 b, or the same for M†. The residual is that of M out = b. */
+  void invert(Solver solver, Sense sense, Field out, Field b) {
+    solver.solve(sense.opposite(), 0, normalSolution, b);
+    apply(sense.opposite(), out, normalSolution);
   }
 
   QuarkSpace space() {
@@ -39,7 +55,7 @@ record SeaQuark(
 
   /** The force of weight phi† (M†M + shift)^-1 phi, whose change is -2 weight Re (M X)† dM X. */
   void addPoleForce(double weight, Field solution) {
-    solver.apply(Sense.PLAIN, y, solution);
+    apply(Sense.PLAIN, y, solution);
     force.add(-weight, y, solution);
   }
 }

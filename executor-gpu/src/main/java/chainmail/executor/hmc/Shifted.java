@@ -4,7 +4,6 @@ import chainmail.executor.lattice.Argument;
 import chainmail.executor.lattice.Field;
 import chainmail.executor.solver.QuarkSpace;
 import chainmail.executor.solver.Sense;
-import chainmail.executor.solver.Solver;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.function.BiConsumer;
@@ -16,7 +15,6 @@ import java.util.function.BiConsumer;
 final class Shifted implements Pseudofermion {
   private final SeaQuark quark;
   private final QuarkSpace space;
-  private final Solver solver;
   private final double shift;
   private final OptionalDouble heavyShift;
   private final double[] ownShifts;
@@ -29,7 +27,6 @@ final class Shifted implements Pseudofermion {
     this.shift = shift;
     this.heavyShift = heavyShift;
     space = quark.space();
-    solver = quark.solver();
     ownShifts = quark.operator().shifts();
     needsPartner = shift != 0 || heavyShift.isPresent() || !quark.operator().isUnshifted();
     timesIGamma5 = needsPartner ? quark.operator().timesIGamma5() : Optional.empty();
@@ -57,13 +54,13 @@ final class Shifted implements Pseudofermion {
     Field partner = quark.x();
     space.drawNoise(eta, firstStream);
     if (!needsPartner) {
-      solver.apply(Sense.ADJOINT, phi, eta);
+      quark.apply(Sense.ADJOINT, phi, eta);
       return space.dot(eta, eta);
     }
     timesIGamma5.ifPresentOrElse(
         map -> map.accept(partner, eta), () -> space.drawNoise(partner, secondStream));
     if (heavyShift.isEmpty()) {
-      solver.apply(Sense.ADJOINT, phi, eta);
+      quark.apply(Sense.ADJOINT, phi, eta);
       space.combine(phi, slot -> 1, phi, slot -> mu(slot, shift), partner);
     } else {
       drawRatio(eta, partner, heavyShift.getAsDouble());
@@ -78,11 +75,11 @@ final class Shifted implements Pseudofermion {
   private void drawRatio(Field eta, Field partner, double heavy) {
     Field sum = quark.y();
     Field w = partner;
-    solver.apply(Sense.PLAIN, sum, eta);
+    quark.apply(Sense.PLAIN, sum, eta);
     space.combine(sum, slot -> 1, sum, slot -> mu(slot, shift) - mu(slot, heavy), partner);
-    solver.apply(Sense.ADJOINT, w, sum);
+    quark.apply(Sense.ADJOINT, w, sum);
     space.combine(w, slot -> 1, w, slot -> mu(slot, shift) * mu(slot, heavy), eta);
-    solver.solveNormal(Sense.PLAIN, heavy, phi, w, quark.settings().actionTolerance());
+    quark.forAction().solve(Sense.PLAIN, heavy, phi, w);
   }
 
   private double mu(int slot, double extraShift) {
@@ -97,14 +94,14 @@ final class Shifted implements Pseudofermion {
   @Override
   public double[] action() {
     Field x = quark.x();
-    solver.solveNormal(Sense.PLAIN, shift, x, phi, quark.settings().actionTolerance());
+    quark.forAction().solve(Sense.PLAIN, shift, x, phi);
     space.combine(x, heavyShift.isPresent() ? 1 : 0, phi, residue(), x);
     return space.dot(phi, x);
   }
 
   @Override
   public void addForce(double eps) {
-    solver.solveNormal(Sense.PLAIN, shift, quark.x(), phi, quark.settings().forceTolerance());
+    quark.forForce().solve(Sense.PLAIN, shift, quark.x(), phi);
     quark.addPoleForce(eps * residue(), quark.x());
   }
 }

@@ -49,17 +49,17 @@ public final class Batch implements AutoCloseable {
   }
 
   /** Stands for all chains in what they share: group, lattice, kinds of action and boundary. */
-  public Theory shape() {
+  public Theory representative() {
     return theories.get(0);
   }
 
   public int colours() {
-    return shape().colours();
+    return representative().colours();
   }
 
   /** Whether a quark has more colours than the adjoint of SU(3). */
   boolean isBeyondRegisters() {
-    return shape().fermions().stream()
+    return representative().fermions().stream()
         .anyMatch(fermion -> fermion.representation().dimension(colours()) > 8);
   }
 

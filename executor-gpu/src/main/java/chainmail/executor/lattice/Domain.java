@@ -2,12 +2,12 @@ package chainmail.executor.lattice;
 
 /**
  * What a launch runs over in each chain: the sites of some parities in a range of time slices, each
- * with one thread for every slot.
+ * with one thread for every cell.
  *
- * @param segments into how many equal runs of slices the sums are split
+ * @param bands into how many equal runs of slices the sums are split
  */
 public record Domain(
-    int firstParity, int parities, int firstSlice, int slices, int slots, int segments) {
+    int firstParity, int parities, int firstSlice, int slices, int cells, int bands) {
   /** All sites from slice {@code first} to slice {@code last}. */
   public static Domain ofSlices(int first, int last) {
     return new Domain(0, 2, first, last - first + 1, 1, 1);
@@ -22,24 +22,24 @@ public record Domain(
   }
 
   public Domain ofParity(int parity) {
-    return new Domain(parity, 1, firstSlice, slices, slots, segments);
+    return new Domain(parity, 1, firstSlice, slices, cells, bands);
   }
 
-  /** For kernels over a {@code Slot}. */
-  public Domain withSlots(int count) {
-    return new Domain(firstParity, parities, firstSlice, slices, count, segments);
+  /** For kernels over a {@code Cell}. */
+  public Domain withCells(int count) {
+    return new Domain(firstParity, parities, firstSlice, slices, count, bands);
   }
 
   public Domain links() {
-    return withSlots(4);
+    return withCells(4);
   }
 
   /** Sums each slice by itself. */
   public Domain bySlice() {
-    return new Domain(firstParity, parities, firstSlice, slices, slots, slices);
+    return new Domain(firstParity, parities, firstSlice, slices, cells, slices);
   }
 
   public Domain onlySlice(int t) {
-    return new Domain(firstParity, parities, t, 1, slots, 1);
+    return new Domain(firstParity, parities, t, 1, cells, 1);
   }
 }

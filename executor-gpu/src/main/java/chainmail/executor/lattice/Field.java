@@ -15,6 +15,15 @@ public record Field(Layout layout, long even, long odd) implements Argument {
     return new Field(layout, even, other.odd);
   }
 
+  /** The room of the even sites, as a field on one parity, which may be either. */
+  public Field evenHalf() {
+    return new Field(layout, even, even);
+  }
+
+  public Field oddHalf() {
+    return new Field(layout, odd, odd);
+  }
+
   @Override
   public void appendTo(LongStream.Builder words) {
     words.add(even).add(odd);

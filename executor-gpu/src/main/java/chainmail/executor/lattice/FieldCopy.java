@@ -12,11 +12,11 @@ public final class FieldCopy {
             to.precision(),
             from.precision(),
             to.reals(),
-            to.slots());
+            to.cells());
     kernel =
         batch.kernel(
             code,
-            domain.withSlots(to.slots()),
+            domain.withCells(to.cells()),
             Cost.ofMoving(to.bytesPerValue() + from.bytesPerValue()));
   }
 

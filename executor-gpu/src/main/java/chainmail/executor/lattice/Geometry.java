@@ -36,7 +36,7 @@ public record Geometry(Extents lattice, TimeBoundary boundary) {
 
   /** The threads that work in one chain. */
   public long threadsIn(Domain domain) {
-    return halvesPerSlice() * domain.slices() * domain.parities() * domain.slots();
+    return halvesPerSlice() * domain.slices() * domain.parities() * domain.cells();
   }
 
   long halvesPerSlice() {

@@ -2,7 +2,7 @@ package chainmail.executor.lattice;
 
 import chainmail.executor.device.Device;
 
-/** A kernel over the sites, or the slots of the sites, of each chain. */
+/** A kernel over the sites, or the cells of the sites, of each chain. */
 public final class Kernel {
   private final Batch batch;
   private final Device.Program program;
@@ -43,8 +43,7 @@ public final class Kernel {
 
   void launch(Mask mask, long partials, Argument... arguments) {
     Launcher.Grid grid =
-        new Launcher.Grid(
-            domain, domain.segments(), blocks(), domain.segments() * blocks(), partials);
+        new Launcher.Grid(domain, domain.bands(), blocks(), domain.bands() * blocks(), partials);
     int chains = mask.flags() == 0 ? mask.chains() : batch.roster().runningCount();
     batch.launcher().launch(program, grid, mask, costPerChain(), chains, arguments);
   }
@@ -57,10 +56,10 @@ public final class Kernel {
     return domain;
   }
 
-  /** The blocks of one segment. Threads come in runs of 32 with one parity and slot. */
+  /** The blocks of one band. Threads come in runs of 32 with one parity and cell. */
   int blocks() {
-    long halves = domain.slices() / domain.segments() * batch.geometry().halvesPerSlice();
-    long runs = (halves + 31) / 32 * domain.parities() * domain.slots();
+    long halves = domain.slices() / domain.bands() * batch.geometry().halvesPerSlice();
+    long runs = (halves + 31) / 32 * domain.parities() * domain.cells();
     return Math.toIntExact((32 * runs + threads - 1) / threads);
   }
 }

@@ -20,7 +20,7 @@ public final class Launcher {
   public record Recording(Device.Graph graph, Cost cost) {}
 
   /** How the threads of a launch are cut into blocks, and where their sums go. */
-  record Grid(Domain domain, int segments, int blocks, int blocksPerChain, long partials) {}
+  record Grid(Domain domain, int bands, int blocks, int blocksPerChain, long partials) {}
 
   Launcher(Device device, Geometry geometry) {
     this.device = device;
@@ -63,10 +63,10 @@ public final class Launcher {
         .add(extents.z())
         .add(geometry.boundaryCode());
     words.add(mask.first()).add(mask.chains());
-    words.add(domain.firstParity()).add(domain.parities()).add(domain.slots());
-    words.add(domain.firstSlice() * halves).add(domain.slices() / domain.segments() * halves);
+    words.add(domain.firstParity()).add(domain.parities()).add(domain.cells());
+    words.add(domain.firstSlice() * halves).add(domain.slices() / domain.bands() * halves);
     backwards ^= perChain.bytes() > 0;
-    words.add(grid.segments()).add(grid.blocks()).add(backwards ? 1 : 0);
+    words.add(grid.bands()).add(grid.blocks()).add(backwards ? 1 : 0);
     Argument.struct(arguments).appendTo(words);
     program.launch(new Launch(words.build().toArray(), grid.blocksPerChain(), perChain.flops()));
     if (recording) {

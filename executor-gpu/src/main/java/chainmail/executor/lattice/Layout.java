@@ -3,18 +3,18 @@ package chainmail.executor.lattice;
 import chainmail.io.study.Precision;
 
 /**
- * What a field holds at one site: {@code slots} values of {@code reals} numbers. Mirrors field.cuh.
+ * What a field holds at one site: {@code cells} values of {@code reals} numbers. Mirrors field.cuh.
  *
  * @param scaled whether each value has a float scale, as half precision needs beyond [-1, 1]
  */
-public record Layout(Precision precision, int reals, int slots, boolean scaled) {
-  public static Layout of(Precision precision, int reals, int slots) {
-    return new Layout(precision, reals, slots, precision == Precision.HALF);
+public record Layout(Precision precision, int reals, int cells, boolean scaled) {
+  public static Layout of(Precision precision, int reals, int cells) {
+    return new Layout(precision, reals, cells, precision == Precision.HALF);
   }
 
   /** For numbers that are known to lie in [-1, 1]. */
-  public static Layout bounded(Precision precision, int reals, int slots) {
-    return new Layout(precision, reals, slots, false);
+  public static Layout bounded(Precision precision, int reals, int cells) {
+    return new Layout(precision, reals, cells, false);
   }
 
   public int bytesPerValue() {
@@ -28,6 +28,6 @@ public record Layout(Precision precision, int reals, int slots, boolean scaled) 
   }
 
   public int bytesPerSite() {
-    return slots * bytesPerValue();
+    return cells * bytesPerValue();
   }
 }

@@ -25,12 +25,10 @@ public final class Reduction {
   }
 
   private int totalsPerChain() {
-    return kernel.domain().segments() * sums;
+    return kernel.domain().bands() * sums;
   }
 
-  /**
-   * Launches for the running chains and waits. The result is indexed [slot][segment * sums + sum].
-   */
+  /** Launches for the running chains and waits. The result is indexed [slot][band * sums + sum]. */
   public double[][] totals(Argument... arguments) {
     launch(batch.roster().mask(), arguments);
     int width = totalsPerChain();
@@ -58,7 +56,6 @@ public final class Reduction {
 
   /** Hands the totals of the last launch to a kernel over {@code Totals<sums>}. */
   public void finish(ScalarKernel consumer, Mask mask, Argument... arguments) {
-    consumer.launch(
-        mask, kernel.domain().segments(), kernel.blocks(), partials.address(), arguments);
+    consumer.launch(mask, kernel.domain().bands(), kernel.blocks(), partials.address(), arguments);
   }
 }

@@ -19,9 +19,9 @@ public final class ScalarKernel {
     launch(mask, 1, 0, 0, arguments);
   }
 
-  void launch(Mask mask, int segments, int blocks, long partials, Argument... arguments) {
+  void launch(Mask mask, int bands, int blocks, long partials, Argument... arguments) {
     Launcher.Grid grid =
-        new Launcher.Grid(batch.geometry().sites(), segments, blocks, segments, partials);
+        new Launcher.Grid(batch.geometry().sites(), bands, blocks, bands, partials);
     batch.launcher().launch(program, grid, mask, Cost.NONE, 0, arguments);
   }
 }

@@ -1,15 +1,14 @@
 package chainmail.executor.measure;
 
-import chainmail.executor.Reading;
-import chainmail.executor.dirac.Quark;
-import chainmail.executor.dirac.WilsonOperator;
 import chainmail.executor.lattice.Batch;
 import chainmail.executor.lattice.Code;
 import chainmail.executor.lattice.Cost;
 import chainmail.executor.lattice.Domain;
 import chainmail.executor.lattice.Field;
 import chainmail.executor.lattice.Reduction;
+import chainmail.executor.quark.Quark;
 import chainmail.executor.solver.QuarkSpace;
+import chainmail.executor.wilson.WilsonOperator;
 import chainmail.io.study.Fermion;
 import chainmail.io.study.Precision;
 import chainmail.io.study.Representation;
@@ -42,7 +41,7 @@ final class CondensateTraces implements Traces {
     volume = batch.geometry().threadsIn(sites);
     Code code = Code.of("measure/condensates.cu", "temporalHops<%s>", operator.links().rep());
     temporalHops =
-        canBeDense(batch.shape(), quark.in(batch.shape()))
+        canBeDense(batch.representative(), quark.in(batch.representative()))
             ? Optional.of(batch.reduction(code, sites, 2, new Cost(288, 220)))
             : Optional.empty();
   }
@@ -55,11 +54,11 @@ final class CondensateTraces implements Traces {
   }
 
   @Override
-  public IntFunction<List<Reading>> of(Field u, Field du, Field v) {
+  public IntFunction<List<Finding>> of(Field u, Field du, Field v) {
     double[] trace = space.dot(du, v);
     int d = operator.links().rep().dimension();
-    IntFunction<Reading> chiral =
-        slot -> Reading.of("psibar_psi", trace[slot] / (2 * fermion(slot).kappa() * d * volume));
+    IntFunction<Finding> chiral =
+        slot -> Finding.of("psibar_psi", trace[slot] / (2 * fermion(slot).kappa() * d * volume));
     if (temporalHops.isEmpty()) {
       return slot -> List.of(chiral.apply(slot));
     }
@@ -75,9 +74,9 @@ final class CondensateTraces implements Traces {
     return slot ->
         List.of(
             chiral.apply(slot),
-            Reading.of("number_density", (hops[slot][0] - hops[slot][1]) / volume),
-            Reading.of("fermion_energy_density", (hops[slot][0] + hops[slot][1]) / volume),
-            Reading.of(
+            Finding.of("number_density", (hops[slot][0] - hops[slot][1]) / volume),
+            Finding.of("fermion_energy_density", (hops[slot][0] + hops[slot][1]) / volume),
+            Finding.of(
                 "diquark_condensate",
                 fermion(slot).diquarkSource() * inverse[slot] / (4 * volume)));
   }

@@ -1,10 +1,8 @@
 package chainmail.executor.measure;
 
-import chainmail.executor.Reading;
-import chainmail.executor.dirac.Quark;
 import chainmail.executor.lattice.Batch;
+import chainmail.executor.quark.Quark;
 import chainmail.io.config.Section;
-import chainmail.io.study.Fermion;
 import chainmail.io.study.Theory;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -20,14 +18,16 @@ record Condensates(Valence valence, int vectors) implements Recipe {
 
   @Override
   public Observer prepare(Workbench workbench) {
-    return valence.each(quark -> prepare(workbench, quark));
+    return valence.each(
+        quark ->
+            switch (quark.in(workbench.batch().representative()).family()) {
+              case WILSON -> ofWilsonQuark(workbench, quark);
+              case STAGGERED -> new StaggeredCondensate(this, workbench, quark);
+            });
   }
 
-  private Observer prepare(Workbench workbench, Quark quark) {
+  private Observer ofWilsonQuark(Workbench workbench, Quark quark) {
     Batch batch = workbench.batch();
-    if (quark.in(batch.shape()).family() == Fermion.Family.STAGGERED) {
-      return new StaggeredCondensate(this, workbench, quark);
-    }
     Estimator estimator =
         new Estimator(
             workbench,
@@ -35,14 +35,14 @@ record Condensates(Valence valence, int vectors) implements Recipe {
             Traces.condensates(workbench, quark),
             List.of(batch.geometry().quarkSites()),
             valence.tolerance());
-    return readings -> {
+    return findings -> {
       for (int i = 0; i < vectors; i++) {
         int sample = i;
-        IntFunction<List<Reading>> estimates = estimator.estimate(sample);
-        readings.addAll(
+        IntFunction<List<Finding>> estimates = estimator.estimate(sample);
+        findings.addAll(
             slot ->
                 Valence.label(
-                    estimates.apply(slot).stream().map(reading -> reading.inSample(sample)),
+                    estimates.apply(slot).stream().map(finding -> finding.inSample(sample)),
                     quark,
                     batch.theory(slot)));
       }

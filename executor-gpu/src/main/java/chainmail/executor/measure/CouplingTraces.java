@@ -1,9 +1,5 @@
 package chainmail.executor.measure;
 
-import chainmail.executor.Reading;
-import chainmail.executor.dirac.CloverTerm;
-import chainmail.executor.dirac.Quark;
-import chainmail.executor.dirac.WilsonOperator;
 import chainmail.executor.lattice.Batch;
 import chainmail.executor.lattice.Buffer;
 import chainmail.executor.lattice.Code;
@@ -17,6 +13,9 @@ import chainmail.executor.lattice.Layout;
 import chainmail.executor.lattice.Links;
 import chainmail.executor.lattice.Reduction;
 import chainmail.executor.lattice.Rep;
+import chainmail.executor.quark.Quark;
+import chainmail.executor.wilson.CloverTerm;
+import chainmail.executor.wilson.WilsonOperator;
 import chainmail.io.study.Fermion;
 import chainmail.io.study.Precision;
 import chainmail.io.study.TimeBoundary;
@@ -45,7 +44,7 @@ final class CouplingTraces implements Traces {
     batch = workbench.batch();
     links = workbench.links();
     operator = workbench.operators().wilson(quark);
-    fermion = quark.in(batch.shape());
+    fermion = quark.in(batch.representative());
     for (Variation variation : Variation.of(batch.colours())) {
       Buffer angles = variation.table(batch);
       List<Bilinear> parts = new ArrayList<>();
@@ -80,12 +79,12 @@ final class CouplingTraces implements Traces {
     Kernel fieldStrength =
         batch.kernel(
             code("varyFieldStrength<%s>", rep),
-            sites.withSlots(3),
+            sites.withCells(3),
             onTwoSlices(40.0 * d * d, 9 * Cost.matrixFlops(d)));
     Kernel siteTerm =
         batch.kernel(
             code("varyClover<%s, %s>", d, exponentiated),
-            sites.withSlots(2),
+            sites.withCells(2),
             onTwoSlices(56.0 * d * d, 24.0 * d * d));
     Reduction bilinear =
         batch.reduction(
@@ -133,7 +132,7 @@ final class CouplingTraces implements Traces {
   }
 
   @Override
-  public IntFunction<List<Reading>> of(Field u, Field du, Field v) {
+  public IntFunction<List<Finding>> of(Field u, Field du, Field v) {
     Map<Variation, List<double[]>> values = new EnumMap<>(Variation.class);
     terms.forEach(
         (variation, parts) ->
@@ -142,7 +141,7 @@ final class CouplingTraces implements Traces {
         values.entrySet().stream()
             .map(
                 entry ->
-                    Reading.of(
+                    Finding.of(
                         entry.getKey().fermionObservable(),
                         -fermion.flavours()
                             * entry.getValue().stream().mapToDouble(part -> part[slot]).sum()))

@@ -17,19 +17,18 @@ import java.util.Arrays;
  */
 record Dilution(int colours, long points, Piece piece) {
   interface Piece {
-    void set(long[] sites, int sample, int spin, int colour);
+    void set(Field eta, long[] sites, int sample, int spin, int colour);
   }
 
-  /** Its pieces are written to eta. */
-  static Dilution of(
-      Sources.Kind kind, RandomSource random, QuarkSpace space, int spins, Field eta) {
+  static Dilution of(Sources.Kind kind, RandomSource random, QuarkSpace space, int spins) {
     int d = space.components() / spins;
     if (kind == Sources.Kind.POINT) {
       UnitVectors points = new UnitVectors(space);
       return new Dilution(
           d,
           1,
-          (sites, sample, spin, colour) -> points.set(eta, slot -> sites[slot], spin * d + colour));
+          (eta, sites, sample, spin, colour) ->
+              points.set(eta, slot -> sites[slot], spin * d + colour));
     }
     Batch batch = space.batch();
     long spatialVolume = batch.geometry().lattice().spatialVolume();
@@ -42,7 +41,7 @@ record Dilution(int colours, long points, Piece piece) {
     return new Dilution(
         1,
         spatialVolume,
-        (sites, sample, spin, colour) -> {
+        (eta, sites, sample, spin, colour) -> {
           times.write(
               Arrays.stream(sites).map(site -> site / spatialVolume).asDoubleStream().toArray());
           draw.launch(eta, random.stream(Noise.noiseStream(sample)), times, Argument.word(spin));

@@ -1,13 +1,13 @@
 package chainmail.executor.measure;
 
-import chainmail.executor.Reading;
-import chainmail.executor.dirac.Propagator;
-import chainmail.executor.dirac.WilsonOperator;
 import chainmail.executor.lattice.Domain;
 import chainmail.executor.lattice.Field;
+import chainmail.executor.quark.Propagator;
+import chainmail.executor.solver.Product;
 import chainmail.executor.solver.QuarkSpace;
 import chainmail.executor.solver.Sense;
 import chainmail.executor.solver.Solver;
+import chainmail.executor.wilson.WilsonOperator;
 import chainmail.io.study.Precision;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -36,28 +36,29 @@ final class Estimator {
     this.support = support;
     QuarkSpace space;
     if (operator.isPreconditioned()) { // j = 0, so that D K^-1 = (D†)^-1
-      Propagator propagator = new Propagator(operator, workbench.maxIterations());
+      Propagator propagator = Propagator.of(operator, workbench.solvers(), tolerance);
       space = propagator.space();
       v = space.newField();
       du = space.newField();
       u = Field.ABSENT;
-      solve = () -> propagator.solve(Sense.ADJOINT, du, v, tolerance);
+      solve = () -> propagator.solve(Sense.ADJOINT, du, v);
     } else {
-      Solver solver = new Solver(operator, Precision.SINGLE, workbench.maxIterations());
+      Solver solver = workbench.solvers().solverOf(operator, tolerance);
+      Product product = new Product(operator, Precision.DOUBLE);
       space = operator.space();
       v = space.newField();
       du = space.newField();
       u = space.newField();
       solve =
           () -> {
-            solver.solveNormal(Sense.PLAIN, 0, u, v, tolerance);
-            solver.apply(Sense.PLAIN, du, u);
+            solver.solve(Sense.PLAIN, 0, u, v);
+            product.apply(Sense.PLAIN, du, u);
           };
     }
     noise = new Noise(space, workbench.random());
   }
 
-  IntFunction<List<Reading>> estimate(int sample) {
+  IntFunction<List<Finding>> estimate(int sample) {
     support.forEach(sites -> noise.draw(v, sites, sample));
     solve.run();
     return traces.of(u, du, v);

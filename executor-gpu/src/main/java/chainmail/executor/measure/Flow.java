@@ -1,7 +1,7 @@
 package chainmail.executor.measure;
 
-import chainmail.executor.Reading;
 import chainmail.io.config.Section;
+import chainmail.io.study.Coordinate;
 import chainmail.io.study.Extents;
 import chainmail.io.study.Theory;
 import java.math.BigDecimal;
@@ -92,7 +92,7 @@ record Flow(BigDecimal step, List<BigDecimal> times, boolean bySlice) implements
   public Observer prepare(Workbench workbench) {
     WilsonFlow flow = new WilsonFlow(workbench.batch());
     FlowDensities densities = new FlowDensities(workbench.batch());
-    return readings -> {
+    return findings -> {
       flow.start(workbench.links());
       BigDecimal now = BigDecimal.ZERO;
       for (BigDecimal time : times) {
@@ -101,11 +101,11 @@ record Flow(BigDecimal step, List<BigDecimal> times, boolean bySlice) implements
           flow.step(eps.doubleValue());
           now = now.add(eps);
         }
-        List<List<Reading>> measured = densities.of(flow.links(), time.doubleValue());
-        readings.addAll(
+        List<List<Finding>> measured = densities.of(flow.links(), time.doubleValue());
+        findings.addAll(
             slot ->
                 measured.get(slot).stream()
-                    .filter(reading -> bySlice || reading.t().isEmpty())
+                    .filter(finding -> bySlice || !finding.at().has(Coordinate.T))
                     .toList());
       }
     };

@@ -1,6 +1,5 @@
 package chainmail.executor.measure;
 
-import chainmail.executor.Reading;
 import chainmail.executor.lattice.Batch;
 import chainmail.executor.lattice.Code;
 import chainmail.executor.lattice.Cost;
@@ -43,19 +42,19 @@ final class FlowDensities {
         batch.reduction(
             Code.of("measure/flow.cu", "flowDensities<%s>", colours)
                 .withBlocks(192, colours <= 3 ? 2 : 1),
-            geometry.sites().withSlots(3).bySlice(),
+            geometry.sites().withCells(3).bySlice(),
             SUMS,
             new Cost(siteBytes / 3, 24 * Cost.matrixFlops(colours)));
   }
 
-  /** The readings of each slot. */
-  List<List<Reading>> of(Links links, double flowTime) {
+  /** The findings of each slot. */
+  List<List<Finding>> of(Links links, double flowTime) {
     return Arrays.stream(sums.totals(links))
-        .map(totals -> readings(totals).map(reading -> reading.atFlowTime(flowTime)).toList())
+        .map(totals -> findings(totals).map(finding -> finding.atFlowTime(flowTime)).toList())
         .toList();
   }
 
-  private Stream<Reading> readings(double[] totals) {
+  private Stream<Finding> findings(double[] totals) {
     double perSite = 1.0 / geometry.lattice().spatialVolume();
     double[] between = bySlice(totals, ELECTRIC_DEFICIT, 2 * colours * perSite);
     double[] electric = new double[slices];
@@ -72,26 +71,26 @@ final class FlowDensities {
                 bySlice(totals, MAGNETIC_CLOVER, perSite),
                 geometry.interior().slices()),
             totalAndSlices("topological_charge", bySlice(totals, CHARGE, 1), 1))
-        .flatMap(readings -> readings);
+        .flatMap(findings -> findings);
   }
 
   private double[] bySlice(double[] totals, int sum, double factor) {
     return IntStream.range(0, slices).mapToDouble(t -> factor * totals[t * SUMS + sum]).toArray();
   }
 
-  private Stream<Reading> energy(String name, double[] electric, double[] magnetic, int divisor) {
+  private Stream<Finding> energy(String name, double[] electric, double[] magnetic, int divisor) {
     double[] both = new double[slices];
     Arrays.setAll(both, t -> electric[t] + magnetic[t]);
     return Stream.of(
             totalAndSlices(name, both, divisor),
             totalAndSlices(name + "_electric", electric, divisor),
             totalAndSlices(name + "_magnetic", magnetic, divisor))
-        .flatMap(readings -> readings);
+        .flatMap(findings -> findings);
   }
 
-  private Stream<Reading> totalAndSlices(String name, double[] values, int divisor) {
+  private Stream<Finding> totalAndSlices(String name, double[] values, int divisor) {
     return Stream.concat(
-        Stream.of(Reading.of(name, Arrays.stream(values).sum() / divisor)),
-        IntStream.range(0, slices).mapToObj(t -> Reading.of(name, values[t]).atT(t)));
+        Stream.of(Finding.of(name, Arrays.stream(values).sum() / divisor)),
+        IntStream.range(0, slices).mapToObj(t -> Finding.of(name, values[t]).atT(t)));
   }
 }

@@ -40,7 +40,7 @@ public final class MeasurementKinds {
             .orElseThrow(
                 () -> new IllegalArgumentException("no measurement of kind " + measurement.kind()));
     Section keys = Section.parse(measurement.parameters());
-    Recipe recipe = kind.reader().apply(keys, workbench.batch().shape());
+    Recipe recipe = kind.reader().apply(keys, workbench.batch().representative());
     keys.check();
     return recipe.prepare(workbench);
   }

@@ -1,7 +1,6 @@
 package chainmail.executor.measure;
 
 import chainmail.io.config.Section;
-import chainmail.io.study.Fermion;
 import chainmail.io.study.Theory;
 import chainmail.io.study.TimeBoundary;
 
@@ -34,8 +33,9 @@ record Mesons(Valence valence, Sources sources, int tau3) implements Recipe {
   public Observer prepare(Workbench workbench) {
     return valence.each(
         quark ->
-            quark.in(workbench.batch().shape()).family() == Fermion.Family.STAGGERED
-                ? new StaggeredPion(this, workbench, quark)
-                : new WilsonMesons(this, workbench, quark));
+            switch (quark.in(workbench.batch().representative()).family()) {
+              case WILSON -> new WilsonMesons(this, workbench, quark);
+              case STAGGERED -> new StaggeredPion(this, workbench, quark);
+            });
   }
 }

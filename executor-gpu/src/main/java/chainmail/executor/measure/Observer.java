@@ -5,10 +5,10 @@ import java.util.List;
 /** A measurement that is ready to run on one batch. */
 public interface Observer {
   /** Measures the running chains. */
-  void observe(Readings readings);
+  void observe(Findings findings);
 
   /** These, one after the other. */
   static Observer ofAll(List<Observer> parts) {
-    return readings -> parts.forEach(part -> part.observe(readings));
+    return findings -> parts.forEach(part -> part.observe(findings));
   }
 }

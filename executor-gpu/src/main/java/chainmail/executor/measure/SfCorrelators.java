@@ -1,9 +1,5 @@
 package chainmail.executor.measure;
 
-import chainmail.executor.Reading;
-import chainmail.executor.dirac.Propagator;
-import chainmail.executor.dirac.Quark;
-import chainmail.executor.dirac.WilsonOperator;
 import chainmail.executor.lattice.Argument;
 import chainmail.executor.lattice.Batch;
 import chainmail.executor.lattice.Code;
@@ -13,7 +9,10 @@ import chainmail.executor.lattice.Field;
 import chainmail.executor.lattice.Kernel;
 import chainmail.executor.lattice.Reduction;
 import chainmail.executor.lattice.Rep;
+import chainmail.executor.quark.Propagator;
+import chainmail.executor.quark.Quark;
 import chainmail.executor.solver.Sense;
+import chainmail.executor.wilson.WilsonOperator;
 import chainmail.io.config.Section;
 import chainmail.io.study.Boundary;
 import chainmail.io.study.Precision;
@@ -66,7 +65,6 @@ record SfCorrelators(Valence valence) implements Recipe {
   private static final class OfQuark implements Observer {
     private final Batch batch;
     private final Quark quark;
-    private final double tolerance;
     private final WilsonOperator operator;
     private final Propagator propagator;
     private final int d;
@@ -81,9 +79,8 @@ record SfCorrelators(Valence valence) implements Recipe {
     OfQuark(Workbench workbench, Quark quark, double tolerance) {
       this.batch = workbench.batch();
       this.quark = quark;
-      this.tolerance = tolerance;
       operator = workbench.operators().wilson(quark);
-      propagator = new Propagator(operator, workbench.maxIterations());
+      propagator = workbench.propagator(quark, tolerance);
       Rep rep = operator.links().rep();
       d = rep.dimension();
       top = batch.geometry().distance();
@@ -105,15 +102,15 @@ record SfCorrelators(Valence valence) implements Recipe {
     }
 
     @Override
-    public void observe(Readings readings) {
+    public void observe(Findings findings) {
       operator.update();
       if (batch.geometry().boundary().fixesLowerEnd()) {
-        observe(readings, End.LOWER);
+        observe(findings, End.LOWER);
       }
-      observe(readings, End.UPPER);
+      observe(findings, End.UPPER);
     }
 
-    private void observe(Readings readings, End end) {
+    private void observe(Findings findings, End end) {
       Field links = operator.links().in(Precision.DOUBLE);
       double[][] sums = new double[batch.size()][2 * (top - 1)];
       double[] across = new double[batch.size()];
@@ -124,7 +121,7 @@ record SfCorrelators(Valence valence) implements Recipe {
             Argument.word(end.sign),
             Argument.word(column / d),
             Argument.word(column % d));
-        propagator.solve(Sense.PLAIN, h, eta, tolerance);
+        propagator.solve(Sense.PLAIN, h, eta);
         Totals.add(sums, 1 / (2 * spatialVolume), correlators.totals(h));
         if (end == End.LOWER) {
           double[][] k = atUpperEnd.totals(links, h);
@@ -132,28 +129,28 @@ record SfCorrelators(Valence valence) implements Recipe {
               across, slot -> across[slot] + Arrays.stream(k[slot]).map(x -> x * x).sum());
         }
       }
-      readings.addAll(
+      findings.addAll(
           slot ->
               Valence.label(
-                  readings(end, batch.theory(slot).boundary(), sums[slot], across[slot]),
+                  findings(end, batch.theory(slot).boundary(), sums[slot], across[slot]),
                   quark,
                   batch.theory(slot)));
     }
 
-    private Stream<Reading> readings(End end, Boundary boundary, double[] sums, double across) {
+    private Stream<Finding> findings(End end, Boundary boundary, double[] sums, double across) {
       double cf = end == End.LOWER ? boundary.cf() : boundary.cfPrime();
-      Stream.Builder<Reading> readings = Stream.builder();
+      Stream.Builder<Finding> findings = Stream.builder();
       for (int t = 1; t < top; t++) {
         int slice = (end == End.LOWER ? t : top - t) - 1;
-        readings.add(Reading.of("f_p" + end.suffix, cf * cf * sums[2 * slice]).atT(t));
-        readings.add(
-            Reading.of("f_a" + end.suffix, end.sign * cf * cf * sums[2 * slice + 1]).atT(t));
+        findings.add(Finding.of("f_p" + end.suffix, cf * cf * sums[2 * slice]).atT(t));
+        findings.add(
+            Finding.of("f_a" + end.suffix, end.sign * cf * cf * sums[2 * slice + 1]).atT(t));
       }
       if (end == End.LOWER) {
         double factor = cf * boundary.cfPrime() / spatialVolume;
-        readings.add(Reading.of("f_1", factor * factor * across / 2));
+        findings.add(Finding.of("f_1", factor * factor * across / 2));
       }
-      return readings.build();
+      return findings.build();
     }
   }
 }

@@ -1,7 +1,5 @@
 package chainmail.executor.measure;
 
-import chainmail.executor.Reading;
-import chainmail.executor.dirac.Quark;
 import chainmail.executor.gauge.GaugeCouplings;
 import chainmail.executor.gauge.Loops;
 import chainmail.executor.lattice.Batch;
@@ -10,6 +8,7 @@ import chainmail.executor.lattice.Code;
 import chainmail.executor.lattice.Cost;
 import chainmail.executor.lattice.Domain;
 import chainmail.executor.lattice.Reduction;
+import chainmail.executor.quark.Quark;
 import chainmail.io.config.Section;
 import chainmail.io.study.Fermion;
 import chainmail.io.study.Theory;
@@ -55,10 +54,10 @@ record SfCoupling(int vectors, double tolerance) implements Recipe {
       parts.add(fermionPart(workbench));
     }
     parts.add(
-        readings ->
-            readings.add(
+        findings ->
+            findings.add(
                 slot ->
-                    Reading.of(
+                    Finding.of(
                         "coupling_norm", new BackgroundField(batch.theory(slot)).couplingNorm())));
     return Observer.ofAll(parts);
   }
@@ -75,23 +74,23 @@ record SfCoupling(int vectors, double tolerance) implements Recipe {
                 "measure/coupling.cu",
                 "varyGaugeAction<%s, %s>",
                 n,
-                Loops.of(batch.shape().gauge())),
-            sites.withSlots(3),
+                Loops.of(batch.representative().gauge())),
+            sites.withCells(3),
             1,
             new Cost(3 * workbench.links().bytesPerLink(), 13 * Cost.matrixFlops(n))
                 .times(2.0 / sites.slices()));
-    return readings -> {
+    return findings -> {
       double[] values = derivative.total(workbench.links(), couplings, angles);
-      readings.add(slot -> Reading.of(variation.gaugeObservable(), values[slot]));
+      findings.add(slot -> Finding.of(variation.gaugeObservable(), values[slot]));
     };
   }
 
   private Observer fermionPart(Workbench workbench) {
     Batch batch = workbench.batch();
     List<Estimator> estimators = new ArrayList<>();
-    for (int index = 0; index < batch.shape().fermions().size(); index++) {
+    for (int index = 0; index < batch.representative().fermions().size(); index++) {
       Quark quark = Quark.physical(index);
-      Fermion fermion = quark.in(batch.shape());
+      Fermion fermion = quark.in(batch.representative());
       List<Domain> support = CouplingTraces.support(batch.geometry(), fermion);
       if (fermion.flavours() > 0 && !support.isEmpty()) {
         estimators.add(
@@ -103,23 +102,23 @@ record SfCoupling(int vectors, double tolerance) implements Recipe {
                 tolerance));
       }
     }
-    return readings -> {
-      List<IntFunction<List<Reading>>> estimates = new ArrayList<>();
+    return findings -> {
+      List<IntFunction<List<Finding>>> estimates = new ArrayList<>();
       for (Estimator estimator : estimators) {
         IntStream.range(0, vectors).forEach(sample -> estimates.add(estimator.estimate(sample)));
       }
       for (Variation variation : Variation.of(batch.colours())) {
         String name = variation.fermionObservable();
-        readings.add(slot -> Reading.of(name, sum(estimates, slot, name) / vectors));
+        findings.add(slot -> Finding.of(name, sum(estimates, slot, name) / vectors));
       }
     };
   }
 
-  private static double sum(List<IntFunction<List<Reading>>> estimates, int slot, String name) {
+  private static double sum(List<IntFunction<List<Finding>>> estimates, int slot, String name) {
     return estimates.stream()
         .flatMap(estimate -> estimate.apply(slot).stream())
-        .filter(reading -> reading.observable().equals(name))
-        .mapToDouble(Reading::value)
+        .filter(finding -> finding.observable().equals(name))
+        .mapToDouble(Finding::value)
         .sum();
   }
 }

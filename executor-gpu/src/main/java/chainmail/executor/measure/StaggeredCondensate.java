@@ -1,18 +1,18 @@
 package chainmail.executor.measure;
 
-import chainmail.executor.Reading;
-import chainmail.executor.dirac.Quark;
 import chainmail.executor.lattice.Batch;
 import chainmail.executor.lattice.Field;
+import chainmail.executor.quark.Propagator;
+import chainmail.executor.quark.Quark;
 import chainmail.executor.solver.QuarkSpace;
-import chainmail.executor.staggered.StaggeredPropagator;
+import chainmail.executor.solver.Sense;
 import java.util.stream.Stream;
 
 /** psibar_psi = (1/V) Re Tr (2m + D)^-1, as MILC prints it: twice the condensate of one flavour. */
 final class StaggeredCondensate implements Observer {
   private final Condensates recipe;
   private final Quark quark;
-  private final StaggeredPropagator propagator;
+  private final Propagator propagator;
   private final Noise noise;
   private final Field eta;
   private final Field psi;
@@ -20,28 +20,26 @@ final class StaggeredCondensate implements Observer {
   StaggeredCondensate(Condensates recipe, Workbench workbench, Quark quark) {
     this.recipe = recipe;
     this.quark = quark;
-    propagator =
-        new StaggeredPropagator(
-            workbench.operators().staggered().of(quark), workbench.maxIterations());
+    propagator = workbench.propagator(quark, recipe.valence().tolerance());
     noise = new Noise(propagator.space(), workbench.random());
     eta = propagator.space().newField();
     psi = propagator.space().newField();
   }
 
   @Override
-  public void observe(Readings readings) {
+  public void observe(Findings findings) {
     QuarkSpace space = propagator.space();
     Batch batch = space.batch();
     long volume = batch.geometry().lattice().volume();
     for (int i = 0; i < recipe.vectors(); i++) {
       int sample = i;
       noise.draw(eta, space.domain(), sample);
-      propagator.solve(psi, eta, recipe.valence().tolerance());
+      propagator.solve(Sense.PLAIN, psi, eta);
       double[] traces = space.dot(eta, psi);
-      readings.addAll(
+      findings.addAll(
           slot ->
               Valence.label(
-                  Stream.of(Reading.of("psibar_psi", traces[slot] / volume).inSample(sample)),
+                  Stream.of(Finding.of("psibar_psi", traces[slot] / volume).inSample(sample)),
                   quark,
                   batch.theory(slot)));
     }

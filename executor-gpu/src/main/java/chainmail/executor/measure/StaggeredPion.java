@@ -1,14 +1,14 @@
 package chainmail.executor.measure;
 
-import chainmail.executor.Reading;
-import chainmail.executor.dirac.Quark;
 import chainmail.executor.lattice.Batch;
 import chainmail.executor.lattice.Code;
 import chainmail.executor.lattice.Cost;
 import chainmail.executor.lattice.Field;
 import chainmail.executor.lattice.Reduction;
+import chainmail.executor.quark.Propagator;
+import chainmail.executor.quark.Quark;
 import chainmail.executor.solver.QuarkSpace;
-import chainmail.executor.staggered.StaggeredPropagator;
+import chainmail.executor.solver.Sense;
 import chainmail.io.study.Extents;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -23,7 +23,7 @@ final class StaggeredPion implements Observer {
   private final Workbench workbench;
   private final Quark quark;
   private final Extents lattice;
-  private final StaggeredPropagator propagator;
+  private final Propagator propagator;
   private final Field eta;
   private final Field psi;
   private final Dilution dilution;
@@ -35,13 +35,11 @@ final class StaggeredPion implements Observer {
     this.quark = quark;
     Batch batch = workbench.batch();
     lattice = batch.geometry().lattice();
-    propagator =
-        new StaggeredPropagator(
-            workbench.operators().staggered().of(quark), workbench.maxIterations());
+    propagator = workbench.propagator(quark, recipe.valence().tolerance());
     QuarkSpace space = propagator.space();
     eta = space.newField();
     psi = space.newField();
-    dilution = Dilution.of(recipe.sources().kind(), workbench.random(), space, 1, eta);
+    dilution = Dilution.of(recipe.sources().kind(), workbench.random(), space, 1);
     norms =
         batch.reduction(
             Code.of("solver/vectors.cu", "realDot<3>"),
@@ -51,17 +49,17 @@ final class StaggeredPion implements Observer {
   }
 
   @Override
-  public void observe(Readings readings) {
+  public void observe(Findings findings) {
     for (int i = 0; i < recipe.sources().count(); i++) {
       int sample = i;
       long[] sites = recipe.sources().sites(workbench, sample);
       double[][] sums = new double[sites.length][lattice.t()];
       for (int colour = 0; colour < dilution.colours(); colour++) {
-        dilution.piece().set(sites, sample, 0, colour);
-        propagator.solve(psi, eta, recipe.valence().tolerance());
+        dilution.piece().set(eta, sites, sample, 0, colour);
+        propagator.solve(Sense.PLAIN, psi, eta);
         Totals.add(sums, 1.0 / dilution.points(), norms.totals(psi, psi));
       }
-      readings.addAll(
+      findings.addAll(
           slot ->
               Valence.label(
                   correlator(sums[slot], sites[slot], sample),
@@ -70,10 +68,10 @@ final class StaggeredPion implements Observer {
     }
   }
 
-  private Stream<Reading> correlator(double[] bySlice, long source, int sample) {
+  private Stream<Finding> correlator(double[] bySlice, long source, int sample) {
     int origin = (int) (source / lattice.spatialVolume());
     return IntStream.range(0, lattice.t())
         .mapToObj(
-            t -> Reading.of("pion", bySlice[(origin + t) % lattice.t()]).atT(t).inSample(sample));
+            t -> Finding.of("pion", bySlice[(origin + t) % lattice.t()]).atT(t).inSample(sample));
   }
 }

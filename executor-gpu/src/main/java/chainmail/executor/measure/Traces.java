@@ -1,8 +1,7 @@
 package chainmail.executor.measure;
 
-import chainmail.executor.Reading;
-import chainmail.executor.dirac.Quark;
 import chainmail.executor.lattice.Field;
+import chainmail.executor.quark.Quark;
 import java.util.List;
 import java.util.function.IntFunction;
 
@@ -14,7 +13,7 @@ import java.util.function.IntFunction;
  */
 public interface Traces {
   /** The terms of one pair of vectors, for each slot. Only a diquark source reads u itself. */
-  IntFunction<List<Reading>> of(Field u, Field du, Field v);
+  IntFunction<List<Finding>> of(Field u, Field du, Field v);
 
   /** Those of the kind {@code condensates}. */
   static Traces condensates(Workbench workbench, Quark quark) {

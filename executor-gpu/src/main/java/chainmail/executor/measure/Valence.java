@@ -1,7 +1,6 @@
 package chainmail.executor.measure;
 
-import chainmail.executor.Reading;
-import chainmail.executor.dirac.Quark;
+import chainmail.executor.quark.Quark;
 import chainmail.io.config.Section;
 import chainmail.io.study.Fermion;
 import chainmail.io.study.Theory;
@@ -67,9 +66,9 @@ record Valence(List<Quark> quarks, double tolerance) {
     return Observer.ofAll(quarks.stream().map(prepare).toList());
   }
 
-  /** Says which quark these readings belong to. */
-  static List<Reading> label(Stream<Reading> readings, Quark quark, Theory theory) {
+  /** Says which quark these findings belong to. */
+  static List<Finding> label(Stream<Finding> findings, Quark quark, Theory theory) {
     double mass = quark.in(theory).mass();
-    return readings.map(reading -> reading.ofQuark(quark.index(), mass)).toList();
+    return findings.map(finding -> finding.ofQuark(quark.index(), mass)).toList();
   }
 }

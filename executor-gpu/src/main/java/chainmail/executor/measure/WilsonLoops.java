@@ -1,6 +1,5 @@
 package chainmail.executor.measure;
 
-import chainmail.executor.Reading;
 import chainmail.executor.lattice.Argument;
 import chainmail.executor.lattice.Batch;
 import chainmail.executor.lattice.Code;
@@ -56,7 +55,7 @@ record WilsonLoops(int rMax, int tMax, int apeSteps, double apeAlpha) implements
     Batch batch = workbench.batch();
     Links links = workbench.links();
     int n = batch.colours();
-    Domain sides = batch.geometry().interior().withSlots(3);
+    Domain sides = batch.geometry().interior().withCells(3);
     Supplier<Field> newField = () -> batch.field(links.field().layout(), sides);
     Field line = newField.get();
     Field bracket = newField.get();
@@ -74,7 +73,7 @@ record WilsonLoops(int rMax, int tMax, int apeSteps, double apeAlpha) implements
             1,
             new Cost(3.3 * links.bytesPerLink(), 2 * Cost.matrixFlops(n)));
     boolean periodic = batch.geometry().boundary() == TimeBoundary.PERIODIC;
-    return readings -> {
+    return findings -> {
       Field smeared = smear.get();
       for (int r = 1; r <= rMax; r++) {
         extend.launch(line, smeared, Argument.word(r));
@@ -86,8 +85,8 @@ record WilsonLoops(int rMax, int tMax, int apeSteps, double apeAlpha) implements
                   * (sides.slices() - (periodic ? 0 : t));
           int width = r;
           int height = t;
-          readings.add(
-              slot -> Reading.of("wilson_loop", sums[slot] / loops).atR(width).atT(height));
+          findings.add(
+              slot -> Finding.of("wilson_loop", sums[slot] / loops).atR(width).atT(height));
         }
       }
     };
@@ -126,14 +125,14 @@ record WilsonLoops(int rMax, int tMax, int apeSteps, double apeAlpha) implements
     Kernel trace = batch.kernel(Code.of(FILE, "tracePolyakovLoop<%s>", n), slice, perLine);
     Reduction correlate =
         batch.reduction(
-            Code.of(FILE, "correlatePolyakovLoops"), slice.withSlots(3), 1, Cost.ofMoving(16));
+            Code.of(FILE, "correlatePolyakovLoops"), slice.withCells(3), 1, Cost.ofMoving(16));
     double pairs = 3.0 * batch.geometry().lattice().spatialVolume();
-    return readings -> {
+    return findings -> {
       trace.launch(loops, workbench.links());
       for (int r = 1; r <= rMax; r++) {
         double[] sums = correlate.total(loops, Argument.word(r));
         int distance = r;
-        readings.add(slot -> Reading.of("polyakov_correlator", sums[slot] / pairs).atR(distance));
+        findings.add(slot -> Finding.of("polyakov_correlator", sums[slot] / pairs).atR(distance));
       }
     };
   }

@@ -1,14 +1,12 @@
 package chainmail.executor.measure;
 
-import chainmail.executor.Reading;
-import chainmail.executor.dirac.Propagator;
-import chainmail.executor.dirac.Quark;
 import chainmail.executor.lattice.Argument;
 import chainmail.executor.lattice.Code;
 import chainmail.executor.lattice.Cost;
 import chainmail.executor.lattice.Domain;
-import chainmail.executor.lattice.Field;
 import chainmail.executor.lattice.Reduction;
+import chainmail.executor.quark.Propagator;
+import chainmail.executor.quark.Quark;
 import chainmail.executor.solver.QuarkSpace;
 import chainmail.executor.solver.Sense;
 import chainmail.io.study.TimeBoundary;
@@ -34,8 +32,7 @@ final class WilsonMesons implements Observer {
   private final Propagator propagator;
   private final Domain slices;
   private final long spatialVolume;
-  private final Field eta;
-  private final List<Field> columns;
+  private final List<Propagator.Column> columns;
   private final Reduction contract;
   private final Dilution dilution;
 
@@ -43,13 +40,12 @@ final class WilsonMesons implements Observer {
     this.recipe = recipe;
     this.workbench = workbench;
     this.quark = quark;
-    propagator = new Propagator(workbench.operators().wilson(quark), workbench.maxIterations());
+    propagator = workbench.propagator(quark, recipe.valence().tolerance());
     QuarkSpace space = propagator.space();
     int d = space.components() / 4;
     slices = space.domain().bySlice();
     spatialVolume = workbench.batch().geometry().lattice().spatialVolume();
-    eta = space.newField();
-    columns = Stream.generate(space::newField).limit(4).toList();
+    columns = Stream.generate(propagator::newColumn).limit(4).toList();
     contract =
         workbench
             .batch()
@@ -58,20 +54,20 @@ final class WilsonMesons implements Observer {
                 slices,
                 CHANNELS.size(),
                 new Cost(256.0 * d, 1088.0 * d));
-    dilution = Dilution.of(recipe.sources().kind(), workbench.random(), space, 4, eta);
+    dilution = Dilution.of(recipe.sources().kind(), workbench.random(), space, 4);
   }
 
   @Override
-  public void observe(Readings readings) {
+  public void observe(Findings findings) {
     for (int i = 0; i < recipe.sources().count(); i++) {
       int sample = i;
       long[] sites = recipe.sources().sites(workbench, sample);
       double[][] sums = contractions(sites, sample);
-      readings.addAll(
+      findings.addAll(
           slot ->
               Valence.label(
                   correlators(sums[slot], (int) (sites[slot] / spatialVolume))
-                      .map(reading -> reading.inSample(sample)),
+                      .map(finding -> finding.inSample(sample)),
                   quark,
                   workbench.batch().theory(slot)));
     }
@@ -86,29 +82,29 @@ final class WilsonMesons implements Observer {
     double[][] sums = new double[sites.length][slices.slices() * CHANNELS.size()];
     for (int colour = 0; colour < dilution.colours(); colour++) {
       for (int spin = 0; spin < 4; spin++) {
-        dilution.piece().set(sites, sample, spin, colour);
-        propagator.solve(sense, columns.get(spin), eta, recipe.valence().tolerance());
+        dilution.piece().set(columns.get(spin).eta(), sites, sample, spin, colour);
       }
+      propagator.solve(sense, columns);
       Totals.add(
           sums,
           1.0 / spatialVolume / dilution.points(),
-          contract.totals(columns.toArray(Argument[]::new)));
+          contract.totals(columns.stream().map(Propagator.Column::psi).toArray(Argument[]::new)));
     }
     return sums;
   }
 
-  private Stream<Reading> correlators(double[] sums, int sourceTime) {
+  private Stream<Finding> correlators(double[] sums, int sourceTime) {
     int origin = workbench.batch().geometry().boundary() == TimeBoundary.PERIODIC ? sourceTime : 0;
-    Stream.Builder<Reading> readings = Stream.builder();
+    Stream.Builder<Finding> findings = Stream.builder();
     for (int channel = 0; channel < CHANNELS.size(); channel++) {
       String name = CHANNELS.get(channel);
       for (int slice = 0; slice < slices.slices(); slice++) {
         double sum = sums[(slice + origin) % slices.slices() * CHANNELS.size() + channel];
-        readings.add(
-            Reading.of(name, name.equals(AXIAL) ? recipe.tau3() * sum : sum)
+        findings.add(
+            Finding.of(name, name.equals(AXIAL) ? recipe.tau3() * sum : sum)
                 .atT(slices.firstSlice() + slice));
       }
     }
-    return readings.build();
+    return findings.build();
   }
 }

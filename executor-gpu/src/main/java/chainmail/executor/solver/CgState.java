@@ -9,7 +9,9 @@ import chainmail.executor.lattice.Field;
 import chainmail.executor.lattice.Mask;
 import chainmail.executor.lattice.ScalarKernel;
 import java.nio.ByteBuffer;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -18,9 +20,9 @@ import java.util.stream.LongStream;
 /** The scalars of one solve for each chain, which stay on the device. Mirrors cg.cuh. */
 final class CgState implements Argument {
   /** Iterations in one graph. The host looks at the phases once a graph, at most. */
-  static final int ITERATIONS_PER_ROUND = 8;
+  static final int ITERATIONS_PER_BURST = 8;
 
-  private static final int DOUBLES = 14 + ITERATIONS_PER_ROUND;
+  private static final int DOUBLES = 14 + ITERATIONS_PER_BURST;
   private static final int ITERATIONS = 0;
   private static final int EXTRAS = 1;
   private static final int RESIDUAL_SQUARED = 2;
@@ -42,9 +44,16 @@ final class CgState implements Argument {
   }
 
   /**
-   * A system's shift beyond the operator's own, and the relative residual at which it is solved.
+   * A system's shift beyond the operator's own, and the relative residual that solves each slot.
    */
-  record Goal(double shift, double tolerance) {}
+  record Goal(double shift, List<Double> tolerances) {
+    Difficulty difficulty() {
+      return new Difficulty(shift, Math.getExponent(Collections.min(tolerances)));
+    }
+  }
+
+  /** What goals that take about as many iterations have in common. */
+  private record Difficulty(double shift, int binaryDigits) {}
 
   private final QuarkSpace space;
   private final Batch batch;
@@ -52,8 +61,10 @@ final class CgState implements Argument {
   private final Buffer scalars;
   private final Buffer phases;
   private final Buffer shifts;
+  private final Buffer tolerances;
   private final ScalarKernel begin;
-  private final Map<Goal, Integer> lastIterations = new HashMap<>();
+  private final Map<Difficulty, Integer> lastIterations = new HashMap<>();
+  private List<Double> uploaded = List.of();
 
   CgState(LinearOperator operator, int maxIterations) {
     this.space = operator.space();
@@ -63,6 +74,7 @@ final class CgState implements Argument {
     phases = batch.buffer(4L * batch.size());
     shifts = batch.buffer(8L * batch.size());
     shifts.write(operator.shifts());
+    tolerances = batch.buffer(8L * batch.size());
     begin = batch.scalarKernel(Code.of("solver/cg.cu", "begin"));
   }
 
@@ -77,6 +89,10 @@ final class CgState implements Argument {
 
   /** {@code drop} is the fall of the residual after which it is replaced by the true one. */
   void begin(Field source, Goal goal, double drop, Phase first) {
+    if (!goal.tolerances().equals(uploaded)) {
+      uploaded = goal.tolerances();
+      tolerances.write(bytes -> uploaded.forEach(bytes::putDouble));
+    }
     space.passNorm(
         source,
         begin,
@@ -84,7 +100,7 @@ final class CgState implements Argument {
         Argument.word(batch.roster().mask().flags()),
         shifts,
         Argument.real(goal.shift()),
-        Argument.real(goal.tolerance()),
+        tolerances,
         Argument.word(maxIterations),
         Argument.real(drop),
         Argument.word(first.code));
@@ -98,17 +114,17 @@ final class CgState implements Argument {
   }
 
   /**
-   * Repeats a round until all chains are done. Rounds do nothing to a finished chain, so the first
+   * Repeats a burst until all chains are done. Bursts do nothing to a finished chain, so the first
    * look can wait for as many iterations as the last solve with this goal took. Goals differ
    * tenfold in that, as along a Hasenbusch chain.
    */
-  void repeat(Goal goal, Runnable round) {
-    int expectedRounds = lastIterations.getOrDefault(goal, 0) / ITERATIONS_PER_ROUND;
-    int rounds = 0;
+  void repeat(Goal goal, Runnable burst) {
+    int expectedBursts = lastIterations.getOrDefault(goal.difficulty(), 0) / ITERATIONS_PER_BURST;
+    int bursts = 0;
     do {
-      round.run();
-      rounds++;
-    } while (rounds < expectedRounds || isBusy());
+      burst.run();
+      bursts++;
+    } while (bursts < expectedBursts || isBusy());
   }
 
   /**
@@ -127,23 +143,24 @@ final class CgState implements Argument {
           .count(perIteration.times(iterations[slot]).plus(perExtra.times(all[at + EXTRAS])));
       int code = codes.getInt(4 * slot);
       if (code != Phase.CONVERGED.code) {
-        batch.roster().fail(slot, cause(code, Math.sqrt(all[at + RESIDUAL_SQUARED]), goal));
+        batch
+            .roster()
+            .fail(
+                slot,
+                cause(code, Math.sqrt(all[at + RESIDUAL_SQUARED]), goal.tolerances().get(slot)));
       }
     }
-    lastIterations.put(goal, IntStream.of(iterations).max().orElseThrow());
+    lastIterations.put(goal.difficulty(), IntStream.of(iterations).max().orElseThrow());
     return iterations;
   }
 
-  private String cause(int code, double residual, Goal goal) {
+  private String cause(int code, double residual, double tolerance) {
     if (code == Phase.NOT_FINITE.code) {
       return "the solver met a number that is not finite (NaN)";
     }
     String state =
         String.format(
-            Locale.ROOT,
-            "with residual %.2e, above the tolerance %.2e",
-            residual,
-            goal.tolerance());
+            Locale.ROOT, "with residual %.2e, above the tolerance %.2e", residual, tolerance);
     return code == Phase.AT_LIMIT.code
         ? "the solver reached its limit of "
             + maxIterations

@@ -1,5 +1,6 @@
 package chainmail.executor.solver;
 
+import chainmail.executor.device.Profile;
 import chainmail.executor.lattice.Argument;
 import chainmail.executor.lattice.Batch;
 import chainmail.executor.lattice.Buffer;
@@ -18,10 +19,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 
 /**
  * x_k = (M†M + s + shift_k)^-1 b for all k from one CG in double precision (multishift.cu). The
- * true residual of each is then checked, and mended if need be, by the ordinary solver.
+ * true residual of each is then checked, and mended if need be, by the solver that it is given.
  */
 public final class MultiShiftSolver {
   /** The iteration aims below the tolerance, so that rounding seldom leaves anything to mend. */
@@ -30,7 +32,6 @@ public final class MultiShiftSolver {
   private static final int BYTES_PER_SHIFT = 48;
 
   private final LinearOperator operator;
-  private final Solver checker;
   private final Batch batch;
   private final CgState state;
   private final CgStep step;
@@ -46,17 +47,15 @@ public final class MultiShiftSolver {
   private final Kernel startShifts;
   private final ScalarKernel endIteration;
   private final Kernel stepShifts;
-  private final Map<Integer, Recording> rounds = new HashMap<>();
+  private final Map<Integer, Recording> bursts = new HashMap<>();
   private int[] iterations;
 
   /** The least and the greatest eigenvalue of M†M + s that a solve has seen. */
   public record Spectrum(double lowest, double highest) {}
 
   /** A solver for up to {@code capacity} shifts. */
-  public MultiShiftSolver(
-      LinearOperator operator, Solver checker, int capacity, int maxIterations) {
+  public MultiShiftSolver(LinearOperator operator, int capacity, int maxIterations) {
     this.operator = operator;
-    this.checker = checker;
     QuarkSpace space = operator.space();
     batch = space.batch();
     state = new CgState(operator, maxIterations);
@@ -87,14 +86,19 @@ public final class MultiShiftSolver {
   }
 
   /** The shifts must ascend. The solutions are good until the next call. */
-  public List<Field> solve(double[] shifts, Field b, double tolerance) {
+  public List<Field> solve(double[] shifts, Field b, Solver checker) {
     operator.update();
-    batch
-        .profile()
-        .run("solver", () -> iterate(shifts, b, new Goal(shifts[0], MARGIN * tolerance)));
-    for (int k = 0; k < shifts.length; k++) {
-      checker.refine(shifts[k], solutions.get(k), b, tolerance);
-    }
+    Goal goal =
+        new Goal(
+            shifts[0],
+            IntStream.range(0, batch.size())
+                .mapToObj(slot -> MARGIN * checker.tolerance(slot))
+                .toList());
+    batch.profile().run(Profile.Work.SOLVING, "solver", () -> iterate(shifts, b, goal));
+    checker.refine(
+        IntStream.range(0, shifts.length)
+            .mapToObj(k -> new Solver.Equation(Sense.PLAIN, shifts[k], solutions.get(k), b))
+            .toList());
     return solutions.subList(0, shifts.length);
   }
 
@@ -102,22 +106,22 @@ public final class MultiShiftSolver {
     Argument all =
         Argument.struct(
             Argument.word(shifts.length), offsets, scalars, history, Argument.word(batch.size()));
-    Recording round =
-        rounds.computeIfAbsent(shifts.length, count -> batch.launcher().record(() -> round(all)));
+    Recording burst =
+        bursts.computeIfAbsent(shifts.length, count -> batch.launcher().record(() -> burst(all)));
     offsets.write(Arrays.stream(shifts).map(shift -> shift - shifts[0]).toArray());
     state.begin(b, goal, 0, Phase.ITERATING);
     beginShifts.launch(batch.all(), all);
     startShifts.launch(state, all, residual, directionTable, solutionTable, b);
-    state.repeat(goal, round.graph()::replay);
+    state.repeat(goal, burst.graph()::replay);
     iterations =
         state.finish(
             goal,
-            round.cost().times(1.0 / CgState.ITERATIONS_PER_ROUND),
+            burst.cost().times(1.0 / CgState.ITERATIONS_PER_BURST),
             stepShifts.costPerChain().times(4.0 / 5));
   }
 
-  private void round(Argument shifts) {
-    for (int i = 0; i < CgState.ITERATIONS_PER_ROUND; i++) {
+  private void burst(Argument shifts) {
+    for (int i = 0; i < CgState.ITERATIONS_PER_BURST; i++) {
       step.launch(Sense.PLAIN, residual, directions.get(0), endIteration, state, shifts);
       stepShifts.launch(state.in(Phase.ITERATING), shifts, residual, directionTable, solutionTable);
     }

@@ -12,10 +12,12 @@ import chainmail.io.study.Precision;
 
 /** out = M in, or M† in, in one precision. */
 public final class Product {
+  private final LinearOperator operator;
   private final Stencil stencil;
   private final Reduction product;
 
   public Product(LinearOperator operator, Precision precision) {
+    this.operator = operator;
     stencil = operator.stencil(precision);
     QuarkSpace space = operator.space();
     product =
@@ -26,6 +28,12 @@ public final class Product {
                 stencil.domain(Sense.PLAIN),
                 2,
                 stencil.cost().plus(Cost.ofMoving(space.layout(precision).bytesPerSite())));
+  }
+
+  /** For the running chains, on their present links. The fields must differ. */
+  public void apply(Sense sense, Field out, Field in) {
+    operator.update();
+    apply(sense, out, in, operator.space().batch().roster().mask());
   }
 
   public void apply(Sense sense, Field out, Field in, Mask mask) {

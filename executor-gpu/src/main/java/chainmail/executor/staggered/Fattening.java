@@ -29,10 +29,10 @@ final class Fattening {
     this.batch = batch;
     Domain sites = batch.geometry().sites();
     nest = batch.field(NEST, sites);
-    clear = kernel("clear", sites.links(), Matrices.cost(1, 0));
-    firstStaples = kernel("firstStaples", sites.withSlots(3), Matrices.cost(7.0 / 3, 4));
-    deeperStaples = kernel("deeperStaples", sites.withSlots(3), Matrices.cost(13.0 / 3, 8));
-    addFat = kernel("addFat", sites, Matrices.cost(15, 12));
+    clear = kernel("clear", sites.links(), LinkMatrices.cost(1, 0));
+    firstStaples = kernel("firstStaples", sites.withCells(3), LinkMatrices.cost(7.0 / 3, 4));
+    deeperStaples = kernel("deeperStaples", sites.withCells(3), LinkMatrices.cost(13.0 / 3, 8));
+    addFat = kernel("addFat", sites, LinkMatrices.cost(15, 12));
   }
 
   private Kernel kernel(String function, Domain domain, Cost cost) {
@@ -62,7 +62,7 @@ final class Fattening {
   final class Derivative {
     private final Field barNest = batch.field(NEST, batch.geometry().sites());
     private final Kernel addSides =
-        kernel("addSides", batch.geometry().sites().withSlots(3), Matrices.cost(29.0 / 3, 32));
+        kernel("addSides", batch.geometry().sites().withCells(3), LinkMatrices.cost(29.0 / 3, 32));
 
     /** Adds to the bar of the thin links what follows from the bar of Fat[thin]. */
     void pullBack(Field thinBar, Field thin, Field fatBar, Buffer smearing) {

@@ -34,22 +34,23 @@ final class ImprovedChainRule implements StaggeredForce.ChainRule {
     this.improved = improved;
     this.momenta = momenta;
     derivative = improved.fattening().new Derivative();
-    fatBar = Matrices.allocate(batch);
-    tripleBar = Matrices.allocate(batch);
-    baseBar = Matrices.allocate(batch);
+    fatBar = LinkMatrices.allocate(batch);
+    tripleBar = LinkMatrices.allocate(batch);
+    baseBar = LinkMatrices.allocate(batch);
     String file = "staggered/force.cu";
     addBilinears =
         batch.kernel(
             Code.of(file, "addBilinears<%s>", StaggeredForce.CAPACITY),
-            Matrices.links(batch),
-            Matrices.cost(4, 1));
+            LinkMatrices.links(batch),
+            LinkMatrices.cost(4, 1));
     pullBackLong =
-        batch.kernel(Code.of(file, "pullBackLong"), Matrices.links(batch), Matrices.cost(4, 5));
+        batch.kernel(
+            Code.of(file, "pullBackLong"), LinkMatrices.links(batch), LinkMatrices.cost(4, 5));
     kick =
         batch.kernel(
             Code.of(file, "improvedKick"),
-            Matrices.links(batch),
-            Matrices.cost(1, 1)
+            LinkMatrices.links(batch),
+            LinkMatrices.cost(1, 1)
                 .plus(new Cost(2 * momenta.bytesPerLink() + links.bytesPerLink(), 0)));
   }
 

@@ -1,5 +1,6 @@
 package chainmail.executor.staggered;
 
+import chainmail.executor.device.Profile;
 import chainmail.executor.lattice.Batch;
 import chainmail.executor.lattice.Buffer;
 import chainmail.executor.lattice.Code;
@@ -50,17 +51,17 @@ final class ImprovedLinks {
     this.batch = batch;
     this.links = links;
     fattening = new Fattening(batch);
-    thin = Matrices.allocate(batch);
+    thin = LinkMatrices.allocate(batch);
     Kernel complete = kernel("completeLinks", 5.0 / 3, 0);
     addStep(() -> complete.launch(thin, links));
 
-    boolean hisq = batch.shape().fermions().get(0).action() == Fermion.Action.HISQ;
+    boolean hisq = batch.representative().fermions().get(0).action() == Fermion.Action.HISQ;
     firstLevel = hisq ? Optional.of(addFirstLevel()) : Optional.empty();
     smearing =
         batch.table(
             Precision.DOUBLE,
             theory -> (hisq ? Smearing.HISQ : Smearing.asqtad(theory.u0())).row());
-    fat = Matrices.allocate(batch);
+    fat = LinkMatrices.allocate(batch);
     addStep(() -> fattening.fatten(fat, base(), smearing));
 
     triple = batch.field(LONG, batch.geometry().sites());
@@ -72,9 +73,9 @@ final class ImprovedLinks {
     FirstLevel level =
         new FirstLevel(
             batch.table(Precision.DOUBLE, theory -> Smearing.FAT7.row()),
-            Matrices.allocate(batch),
+            LinkMatrices.allocate(batch),
             new Projection(batch),
-            Matrices.allocate(batch));
+            LinkMatrices.allocate(batch));
     addStep(() -> fattening.fatten(level.v(), thin, level.smearing()));
     addStep(() -> level.projection().project(level.w(), level.v()));
     return level;
@@ -83,15 +84,22 @@ final class ImprovedLinks {
   private Kernel kernel(String function, double moved, double products) {
     return batch.kernel(
         Code.of("staggered/links.cu", function),
-        Matrices.links(batch),
-        Matrices.cost(moved, products));
+        LinkMatrices.links(batch),
+        LinkMatrices.cost(moved, products));
   }
 
   private void addStep(Runnable step) {
     steps.add(step);
     derived =
         new Derived(
-            links, () -> batch.profile().run("fat links", () -> steps.forEach(Runnable::run)));
+            links,
+            () ->
+                batch
+                    .profile()
+                    .run(
+                        Profile.Work.QUARK_LINKS_AND_FORCE,
+                        "fat links",
+                        () -> steps.forEach(Runnable::run)));
   }
 
   void update() {
@@ -100,7 +108,7 @@ final class ImprovedLinks {
 
   /** The links of a fermion in one precision. The first call allocates. */
   Hops hops(int fermion, Precision precision) {
-    int naikClass = StaggeredQuarks.naikClass(batch.shape(), fermion);
+    int naikClass = StaggeredQuarks.naikClass(batch.representative(), fermion);
     Hops exact = hopsByClass.computeIfAbsent(naikClass, key -> allocateHops(fermion));
     return precision == Precision.DOUBLE
         ? exact
@@ -115,17 +123,33 @@ final class ImprovedLinks {
                 new double[] {
                   longWeight(theory, fermion), theory.fermions().get(fermion).naikEpsilon() / 8
                 });
-    if (batch.shape().fermions().get(fermion).naikEpsilon() == 0) {
+    if (batch.representative().fermions().get(fermion).naikEpsilon() == 0) {
       return new Hops(fat, triple, naik);
     }
-    Field corrected = Matrices.allocate(batch);
+    Field corrected = LinkMatrices.allocate(batch);
     Kernel correct = kernel("correctNaik", 3, 0);
     addStep(() -> correct.launch(corrected, fat, base(), naik));
     return new Hops(corrected, triple, naik);
   }
 
+  /** V, W, F and L of one fermion in the first chain, up to date. */
+  List<SmearingStage> stages(int fermion) {
+    Hops hops = hops(fermion, Precision.DOUBLE);
+    update();
+    List<SmearingStage> stages = new ArrayList<>();
+    firstLevel.ifPresent(
+        level -> {
+          stages.add(new SmearingStage("fat7", level.v(), 1, false));
+          stages.add(new SmearingStage("unitarised", level.w(), 1, false));
+        });
+    stages.add(new SmearingStage("fat", hops.fat(), 1, false));
+    stages.add(
+        new SmearingStage("long", hops.triple(), longWeight(batch.theory(0), fermion), true));
+    return stages;
+  }
+
   /** cN */
-  static double longWeight(Theory theory, int index) {
+  private static double longWeight(Theory theory, int index) {
     Fermion fermion = theory.fermions().get(index);
     return fermion.action() == Fermion.Action.HISQ
         ? -(1 + fermion.naikEpsilon()) / 24

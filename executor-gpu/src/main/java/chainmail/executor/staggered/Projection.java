@@ -21,12 +21,14 @@ final class Projection {
     String file = "staggered/projection.cu";
     project =
         batch.kernel(
-            Code.of(file, "project"), Matrices.links(batch), Matrices.cost(2, DECOMPOSITION + 1));
+            Code.of(file, "project"),
+            LinkMatrices.links(batch),
+            LinkMatrices.cost(2, DECOMPOSITION + 1));
     pullBack =
         batch.kernel(
             Code.of(file, "pullBackProjection"),
-            Matrices.links(batch),
-            Matrices.cost(3, DECOMPOSITION + 4));
+            LinkMatrices.links(batch),
+            LinkMatrices.cost(3, DECOMPOSITION + 4));
   }
 
   void project(Field w, Field v) {

@@ -1,6 +1,6 @@
 package chainmail.executor.staggered;
 
-import chainmail.executor.dirac.QuarkForce;
+import chainmail.executor.device.Profile;
 import chainmail.executor.gauge.Momenta;
 import chainmail.executor.lattice.Argument;
 import chainmail.executor.lattice.Batch;
@@ -10,6 +10,7 @@ import chainmail.executor.lattice.Field;
 import chainmail.executor.lattice.Kernel;
 import chainmail.executor.lattice.Layout;
 import chainmail.executor.lattice.Links;
+import chainmail.executor.quark.QuarkForce;
 import chainmail.io.study.Precision;
 import java.util.Optional;
 
@@ -61,7 +62,7 @@ final class StaggeredForce {
     Kernel kick =
         batch.kernel(
             Code.of("staggered/force.cu", "naiveKick<%s>", CAPACITY),
-            Matrices.links(batch),
+            LinkMatrices.links(batch),
             new Cost(2 * momenta.bytesPerLink() + links.bytesPerLink(), Cost.matrixFlops(3)));
     return fermion -> (kept, count) -> kick.launch(momenta, links, kept, Argument.word(count));
   }
@@ -69,12 +70,17 @@ final class StaggeredForce {
   /** The force of one fermion's operators. Finishing it completes the kick of all. */
   QuarkForce of(int fermion) {
     Sink sink = chainRule.sinkFor(fermion);
-    int naikClass = StaggeredQuarks.naikClass(batch.shape(), fermion);
+    int naikClass = StaggeredQuarks.naikClass(batch.representative(), fermion);
     return new QuarkForce() {
       @Override
       public void add(double weight, Field y, Field x) {
         if (count == CAPACITY || naikClass != keptClass) {
-          batch.profile().run("force: chain rule", StaggeredForce.this::flush);
+          batch
+              .profile()
+              .run(
+                  Profile.Work.QUARK_LINKS_AND_FORCE,
+                  "force: chain rule",
+                  StaggeredForce.this::flush);
         }
         keptClass = naikClass;
         keptFor = sink;

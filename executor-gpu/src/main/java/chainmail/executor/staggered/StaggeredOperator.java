@@ -1,10 +1,11 @@
 package chainmail.executor.staggered;
 
-import chainmail.executor.dirac.Quark;
-import chainmail.executor.dirac.QuarkForce;
-import chainmail.executor.dirac.QuarkOperator;
 import chainmail.executor.gauge.Momenta;
 import chainmail.executor.lattice.Field;
+import chainmail.executor.quark.EvenOdd;
+import chainmail.executor.quark.Quark;
+import chainmail.executor.quark.QuarkForce;
+import chainmail.executor.quark.QuarkOperator;
 import chainmail.executor.solver.QuarkSpace;
 import chainmail.executor.solver.Stencil;
 import chainmail.io.study.Precision;
@@ -57,6 +58,11 @@ public final class StaggeredOperator implements QuarkOperator {
   @Override
   public Optional<BiConsumer<Field, Field>> timesIGamma5() {
     return Optional.empty();
+  }
+
+  @Override
+  public EvenOdd evenOdd() {
+    return new StaggeredEvenOdd(this);
   }
 
   @Override

@@ -1,11 +1,11 @@
 package chainmail.executor.staggered;
 
-import chainmail.executor.dirac.Quark;
 import chainmail.executor.gauge.Momenta;
 import chainmail.executor.lattice.Batch;
 import chainmail.executor.lattice.Links;
 import chainmail.executor.lattice.Rep;
 import chainmail.executor.lattice.RepresentedLinks;
+import chainmail.executor.quark.Quark;
 import chainmail.executor.solver.QuarkSpace;
 import chainmail.io.study.Fermion;
 import chainmail.io.study.Theory;
@@ -30,7 +30,7 @@ public final class StaggeredQuarks {
     space = new QuarkSpace(batch, 3, batch.geometry().sites().even());
     naiveLinks = new RepresentedLinks(batch, links, Rep.fundamental(3));
     improvedLinks =
-        batch.shape().fermions().get(0).action() == Fermion.Action.STAGGERED
+        batch.representative().fermions().get(0).action() == Fermion.Action.STAGGERED
             ? Optional.empty()
             : Optional.of(new ImprovedLinks(batch, links));
   }
@@ -46,6 +46,11 @@ public final class StaggeredQuarks {
 
   public StaggeredOperator of(Quark quark) {
     return operators.computeIfAbsent(quark, key -> new StaggeredOperator(this, key));
+  }
+
+  /** The smeared links of one fermion in the first chain. Naive quarks have none. */
+  public List<SmearingStage> stages(int fermion) {
+    return improvedLinks.map(improved -> improved.stages(fermion)).orElse(List.of());
   }
 
   QuarkSpace space() {

@@ -1,7 +1,5 @@
 package chainmail.executor.validation;
 
-import chainmail.executor.Reading;
-import chainmail.executor.dirac.WilsonOperator;
 import chainmail.executor.lattice.Argument;
 import chainmail.executor.lattice.Batch;
 import chainmail.executor.lattice.Buffer;
@@ -10,9 +8,11 @@ import chainmail.executor.lattice.Cost;
 import chainmail.executor.lattice.Domain;
 import chainmail.executor.lattice.Field;
 import chainmail.executor.lattice.Kernel;
+import chainmail.executor.measure.Finding;
 import chainmail.executor.measure.Traces;
 import chainmail.executor.solver.Product;
 import chainmail.executor.solver.Sense;
+import chainmail.executor.wilson.WilsonOperator;
 import chainmail.io.study.Precision;
 import java.util.ArrayList;
 import java.util.List;
@@ -68,8 +68,8 @@ final class DenseDirac {
   }
 
   /** The terms whose sums are the exact traces, one for each column of a square root of K^-1. */
-  List<Reading> terms(Cholesky factor, List<Traces> traces) {
-    List<Reading> terms = new ArrayList<>();
+  List<Finding> terms(Cholesky factor, List<Traces> traces) {
+    List<Finding> terms = new ArrayList<>();
     factor.forEachColumnOfInverse(
         values -> {
           load(values);

@@ -6,7 +6,7 @@ import java.util.Map;
 
 /** Computes one observable of an exact case, or throws with the reason why it cannot. */
 interface Formula {
-  double of(Subject subject, Entry entry);
+  double of(ExactCase exact, Expectation entry);
 
   /** The observables that a theory has, by name. */
   static Map<String, Formula> allFor(Theory theory) {

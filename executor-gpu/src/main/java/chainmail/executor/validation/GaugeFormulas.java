@@ -1,11 +1,11 @@
 package chainmail.executor.validation;
 
-import chainmail.executor.Reading;
 import chainmail.executor.gauge.GaugeForce;
 import chainmail.executor.gauge.GaugeObservables;
 import chainmail.executor.gauge.Momenta;
 import chainmail.executor.hmc.Hamiltonian;
 import chainmail.executor.measure.BackgroundField;
+import chainmail.executor.measure.Finding;
 import chainmail.executor.measure.Workbench;
 import chainmail.io.gaugefile.FieldFile;
 import chainmail.io.gaugefile.FieldHints;
@@ -44,8 +44,8 @@ final class GaugeFormulas {
     return Map.entry(observable, formula);
   }
 
-  private static GaugeObservables.Action action(Subject subject, Theory theory) {
-    return subject.with(theory, GaugeFormulas::action);
+  private static GaugeObservables.Action action(ExactCase exact, Theory theory) {
+    return exact.with(theory, GaugeFormulas::action);
   }
 
   private static GaugeObservables.Action action(Workbench workbench) {
@@ -53,26 +53,26 @@ final class GaugeFormulas {
   }
 
   /** The action of rectangles alone is 12 V (1 - rectangle). */
-  private static double rectangle(Subject subject, Entry entry) {
-    Theory theory = subject.theory(entry);
+  private static double rectangle(ExactCase exact, Expectation entry) {
+    Theory theory = exact.theory(entry);
     if (theory.boundary().time() != TimeBoundary.PERIODIC) {
       throw new IllegalArgumentException("the mean rectangle needs periodic time");
     }
     return 1
-        - action(subject, theory.withGauge(new GaugeAction(1, 0, 1, 0))).value()
+        - action(exact, theory.withGauge(new GaugeAction(1, 0, 1, 0))).value()
             / (12 * theory.lattice().volume());
   }
 
-  private static GaugeObservables.PolyakovLoop polyakovLoop(Subject subject, Entry entry) {
-    return subject.with(
-        subject.theory(entry),
+  private static GaugeObservables.PolyakovLoop polyakovLoop(ExactCase exact, Expectation entry) {
+    return exact.with(
+        exact.theory(entry),
         w -> new GaugeObservables(w.batch()).polyakovLoop(w.links(), entry.axis()).get(0));
   }
 
   /** Twice the kinetic energy after a unit kick from rest. */
-  private static double forceNorm2(Subject subject, Entry entry) {
-    return subject.with(
-        subject.theory(entry),
+  private static double forceNorm2(ExactCase exact, Expectation entry) {
+    return exact.with(
+        exact.theory(entry),
         workbench -> {
           Momenta momenta = new Momenta(workbench.batch());
           new GaugeForce(workbench.batch()).kick(momenta, workbench.links(), 1);
@@ -81,8 +81,8 @@ final class GaugeFormulas {
   }
 
   /** One trajectory of S_g alone, from rest. */
-  private static double afterTrajectory(Subject subject, Entry entry) {
-    Theory theory = subject.theory(entry).withFermions(List.of());
+  private static double afterTrajectory(ExactCase exact, Expectation entry) {
+    Theory theory = exact.theory(entry).withFermions(List.of());
     String settings =
         "integrator = "
             + ConfigUtil.quoteString(entry.text("integrator"))
@@ -91,8 +91,8 @@ final class GaugeFormulas {
             + ", steps = "
             + entry.whole("steps");
     Update update = Update.parse(settings, theory);
-    List<Reading> readings =
-        subject.once(
+    List<Finding> findings =
+        exact.once(
             theory,
             settings,
             workbench -> {
@@ -102,17 +102,17 @@ final class GaugeFormulas {
               double start = hamiltonian.energy()[0];
               hamiltonian.evolve(update.length());
               return List.of(
-                  Reading.of("md_plaquette", action(workbench).plaquette()),
-                  Reading.of("md_kinetic", hamiltonian.momenta().kineticEnergy()[0]),
-                  Reading.of("md_delta_h", hamiltonian.energy()[0] - start));
+                  Finding.of("md_plaquette", action(workbench).plaquette()),
+                  Finding.of("md_kinetic", hamiltonian.momenta().kineticEnergy()[0]),
+                  Finding.of("md_delta_h", hamiltonian.energy()[0] - start));
             });
-    return Subject.sumOf(readings, entry.observable());
+    return ExactCase.sumOf(findings, entry.observable());
   }
 
-  private static double filePlaquette(Subject subject, Entry entry) {
-    Theory theory = subject.theory(entry);
+  private static double filePlaquette(ExactCase exact, Expectation entry) {
+    Theory theory = exact.theory(entry);
     Path path =
-        subject
+        exact
             .reference()
             .file()
             .orElseThrow(() -> new IllegalArgumentException("the case has no gauge file"));
@@ -121,8 +121,8 @@ final class GaugeFormulas {
     }
   }
 
-  private static double classicalAction(Subject subject, Entry entry) {
-    Theory theory = subject.theory(entry);
+  private static double classicalAction(ExactCase exact, Expectation entry) {
+    Theory theory = exact.theory(entry);
     if (!theory.boundary().time().fixesLowerEnd()) {
       throw new IllegalArgumentException("a background field needs two SF ends");
     }

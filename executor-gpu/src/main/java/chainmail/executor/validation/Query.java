@@ -30,7 +30,7 @@ record Query(String measurement, String observable, OptionalInt t, OptionalDoubl
   private static final Set<String> SF_CORRELATORS =
       Set.of("f_p", "f_a", "f_p_prime", "f_a_prime", "f_1");
 
-  static Query of(ReferenceCase reference, Entry entry, String observable, double tolerance) {
+  static Query of(ReferenceCase reference, Expectation entry, String observable, double tolerance) {
     OptionalInt t = entry.has("t") ? OptionalInt.of(entry.whole("t")) : OptionalInt.empty();
     String quark = ", fermion = " + entry.whole("fermion", 0) + ", tolerance = " + tolerance;
     if (observable.startsWith("flow_energy_") || observable.equals("topological_charge")) {

@@ -32,7 +32,7 @@ public final class ReferenceCase {
   private final Theory theory;
   private final Optional<Path> file;
   private final Config run;
-  private final List<Entry> entries;
+  private final List<Expectation> entries;
 
   /** Whether the numbers belong to a field or to an ensemble. */
   public enum Kind {
@@ -57,7 +57,8 @@ public final class ReferenceCase {
             ? Optional.of(path.resolveSibling(json.getString("field")))
             : Optional.empty();
     run = json.hasPath("run") ? json.getConfig("run") : ConfigFactory.empty();
-    entries = json.getConfigList("expect").stream().map(entry -> Entry.read(entry, kind)).toList();
+    entries =
+        json.getConfigList("expect").stream().map(entry -> Expectation.read(entry, kind)).toList();
     if (entries.isEmpty()) {
       throw new BadInputException("expect is empty, so that nothing would be checked");
     }
@@ -119,7 +120,7 @@ public final class ReferenceCase {
    */
   public List<Result> check(Device device, Consumer<String> progress) {
     return kind == Kind.EXACT
-        ? new Subject(device, this).check()
+        ? new ExactCase(device, this).check()
         : new Simulation(device, this, progress).check();
   }
 
@@ -133,7 +134,7 @@ public final class ReferenceCase {
     return run;
   }
 
-  List<Entry> entries() {
+  List<Expectation> entries() {
     return entries;
   }
 

@@ -30,7 +30,7 @@ public record Result(
     return reason.isEmpty();
   }
 
-  static Result exact(Entry entry, double computed) {
+  static Result exact(Expectation entry, double computed) {
     double deviation = Math.abs(computed - entry.expected());
     return new Result(
         entry.observable(),
@@ -42,7 +42,7 @@ public record Result(
         unless(deviation <= entry.margin(), "differs by %.3g", deviation));
   }
 
-  static Result statistical(Entry entry, double mean, double error) {
+  static Result statistical(Expectation entry, double mean, double error) {
     double deviation = Math.abs(mean - entry.expected()) / Math.hypot(error, entry.margin());
     double ratio = error / entry.margin();
     return new Result(
@@ -64,7 +64,7 @@ public record Result(
                         ratio)));
   }
 
-  static Result notComputed(Entry entry, RuntimeException cause) {
+  static Result notComputed(Expectation entry, RuntimeException cause) {
     OptionalDouble none = OptionalDouble.empty();
     String reason = cause.getMessage() == null ? cause.toString() : cause.getMessage();
     return new Result(
@@ -75,7 +75,7 @@ public record Result(
     return fine ? Optional.empty() : Optional.of(String.format(Locale.ROOT, template, number));
   }
 
-  private static Map<String, Object> keysOf(Entry entry) {
+  private static Map<String, Object> keysOf(Expectation entry) {
     return new TreeMap<>(entry.keys().root().unwrapped());
   }
 }

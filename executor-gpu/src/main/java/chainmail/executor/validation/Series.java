@@ -27,13 +27,13 @@ final class Series {
           "polyakov_im", Trajectory::polyakovIm,
           "exp_minus_delta_h", trajectory -> Math.exp(-trajectory.deltaH()));
 
-  private final Entry entry;
+  private final Expectation entry;
   private final Theory theory;
   private final List<Query> queries;
   private final List<Double> blocks = new ArrayList<>();
 
   /** Throws if the entry cannot be computed. */
-  Series(ReferenceCase reference, Entry entry) {
+  Series(ReferenceCase reference, Expectation entry) {
     this.entry = entry;
     theory = reference.theory();
     if (entry.axis() != 0 || entry.has("c1")) {

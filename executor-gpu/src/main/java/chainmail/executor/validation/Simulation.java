@@ -37,7 +37,7 @@ import java.util.stream.IntStream;
 final class Simulation {
   private static final long SEED = 1;
   private static final int FEWEST_BLOCKS = 16;
-  private static final int MOST_ROUNDS = 400;
+  private static final int MOST_BLOCKS_OF_A_CHAIN = 400;
   private static final int WARM_UP = 8;
 
   /** Trajectories to drop with sea quarks, whose slowest modes a short reference run cannot see. */
@@ -70,7 +70,7 @@ final class Simulation {
   }
 
   List<Result> check() {
-    List<Entry> entries = reference.entries();
+    List<Expectation> entries = reference.entries();
     Result[] results = new Result[entries.size()];
     Map<Integer, Series> series = new TreeMap<>();
     for (int i = 0; i < results.length; i++) {
@@ -126,18 +126,19 @@ final class Simulation {
           i++) {
         advance(batch);
       }
-      int round = 0;
+      int blocksOfAChain = 0;
       do {
         addBlocks(batch, measurements, series, (int) Math.ceil(6 * tau));
-        round++;
-        report(series, round);
-      } while (round * effort.chains() < FEWEST_BLOCKS || isWorthGoingOn(series, round));
+        blocksOfAChain++;
+        report(series, blocksOfAChain);
+      } while (blocksOfAChain * effort.chains() < FEWEST_BLOCKS
+          || isWorthGoingOn(series, blocksOfAChain));
     }
   }
 
   /** After each doubling of the sample. */
-  private void report(List<Series> series, int rounds) {
-    if (Integer.bitCount(rounds) == 1) {
+  private void report(List<Series> series, int blocksOfAChain) {
+    if (Integer.bitCount(blocksOfAChain) == 1) {
       progress.accept(
           String.format(
               Locale.ROOT,
@@ -149,14 +150,14 @@ final class Simulation {
   }
 
   /** Whether an error is still too large, and would get small enough in reasonable time. */
-  private boolean isWorthGoingOn(List<Series> series, int rounds) {
+  private boolean isWorthGoingOn(List<Series> series, int blocksOfAChain) {
     return series.stream()
         .mapToDouble(Series::errorRatio)
         .anyMatch(
             ratio ->
                 ratio > effort.errorRatio()
-                    && rounds < MOST_ROUNDS
-                    && ratio * Math.sqrt((double) rounds / MOST_ROUNDS)
+                    && blocksOfAChain < MOST_BLOCKS_OF_A_CHAIN
+                    && ratio * Math.sqrt((double) blocksOfAChain / MOST_BLOCKS_OF_A_CHAIN)
                         < Result.LARGEST_ERROR_RATIO);
   }
 

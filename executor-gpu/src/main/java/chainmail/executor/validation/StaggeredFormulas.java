@@ -1,7 +1,5 @@
 package chainmail.executor.validation;
 
-import chainmail.executor.Reading;
-import chainmail.executor.dirac.Quark;
 import chainmail.executor.gauge.GaugeForce;
 import chainmail.executor.gauge.GaugeObservables;
 import chainmail.executor.gauge.Momenta;
@@ -11,11 +9,13 @@ import chainmail.executor.lattice.Batch;
 import chainmail.executor.lattice.Code;
 import chainmail.executor.lattice.Cost;
 import chainmail.executor.lattice.Field;
+import chainmail.executor.measure.Finding;
 import chainmail.executor.measure.Workbench;
+import chainmail.executor.quark.Propagator;
+import chainmail.executor.quark.Quark;
 import chainmail.executor.solver.QuarkSpace;
+import chainmail.executor.solver.Sense;
 import chainmail.executor.solver.UnitVectors;
-import chainmail.executor.staggered.LinkTraces;
-import chainmail.executor.staggered.StaggeredPropagator;
 import chainmail.io.study.Fermion;
 import chainmail.io.study.GaugeAction;
 import chainmail.io.study.Monomial;
@@ -41,8 +41,7 @@ final class StaggeredFormulas {
     }
     for (String stage : List.of("fat7", "unitarised", "fat", "long")) {
       for (String part : List.of("_norm", "_trace", "_plaquette")) {
-        formulas.put(
-            stage + part, shared("links", w -> LinkTraces.of(w.operators().staggered(), 0)));
+        formulas.put(stage + part, shared("links", LinkTraces::of));
       }
     }
     formulas.put("condensate_origin", (s, e) -> meanTrace(s, e, 1));
@@ -53,8 +52,8 @@ final class StaggeredFormulas {
   }
 
   /** The entry's theory with the entry's fermion alone, by default the first. */
-  private static Theory theory(Subject subject, Entry entry) {
-    Theory theory = subject.theory(entry);
+  private static Theory theory(ExactCase exact, Expectation entry) {
+    Theory theory = exact.theory(entry);
     int index = entry.whole("fermion", 0);
     if (index < 0
         || index >= theory.fermions().size()
@@ -64,38 +63,38 @@ final class StaggeredFormulas {
     return theory.withFermions(List.of(theory.fermions().get(index)));
   }
 
-  private static Formula shared(String name, Function<Workbench, List<Reading>> work) {
-    return (subject, entry) ->
-        Subject.sumOf(subject.once(theory(subject, entry), name, work), entry.observable());
+  private static Formula shared(String name, Function<Workbench, List<Finding>> work) {
+    return (exact, entry) ->
+        ExactCase.sumOf(exact.once(theory(exact, entry), name, work), entry.observable());
   }
 
   /** The action of parallelograms alone is 16 V (1 - parallelogram). */
-  private static double parallelogram(Subject subject, Entry entry) {
-    Theory theory = subject.theory(entry).withGauge(new GaugeAction(1, 0, 0, 1));
+  private static double parallelogram(ExactCase exact, Expectation entry) {
+    Theory theory = exact.theory(entry).withGauge(new GaugeAction(1, 0, 0, 1));
     if (theory.boundary().time() != TimeBoundary.PERIODIC) {
       throw new IllegalArgumentException("the mean parallelogram needs periodic time");
     }
     double action =
-        subject.with(theory, w -> new GaugeObservables(w.batch()).action(w.links()).get(0).value());
+        exact.with(theory, w -> new GaugeObservables(w.batch()).action(w.links()).get(0).value());
     return 1 - action / (16 * theory.lattice().volume());
   }
 
-  private static double gaugeForce(Subject subject, Entry entry) {
-    Function<Workbench, List<Reading>> kick =
+  private static double gaugeForce(ExactCase exact, Expectation entry) {
+    Function<Workbench, List<Finding>> kick =
         workbench -> {
           Momenta momenta = new Momenta(workbench.batch());
           new GaugeForce(workbench.batch()).kick(momenta, workbench.links(), 1);
           return force("gauge_force", workbench.batch(), momenta);
         };
-    return Subject.sumOf(
-        subject.once(subject.theory(entry), "gauge force", kick), entry.observable());
+    return ExactCase.sumOf(
+        exact.once(exact.theory(entry), "gauge force", kick), entry.observable());
   }
 
   /** Of S = tr A^-1(0, 0): three pseudofermions, each a unit vector at the origin. */
-  private static List<Reading> pointForce(Workbench workbench) {
+  private static List<Finding> pointForce(Workbench workbench) {
     Momenta momenta = new Momenta(workbench.batch());
     Pseudofermion pseudofermion =
-        new Sea(workbench.operators(), momenta, Subject.SOLVER)
+        new Sea(workbench.operators(), momenta, ExactCase.SOLVER)
             .pseudofermion(
                 new Monomial(
                     Monomial.Kind.TWO_FLAVOUR,
@@ -115,7 +114,7 @@ final class StaggeredFormulas {
   }
 
   /** From the momenta after a unit kick from rest. */
-  private static List<Reading> force(String name, Batch batch, Momenta momenta) {
+  private static List<Finding> force(String name, Batch batch, Momenta momenta) {
     double[] sums =
         batch.reduction(
                 Code.of("validation/milc.cu", "milcMomentum<%s>", batch.colours()),
@@ -124,19 +123,17 @@ final class StaggeredFormulas {
                 Cost.ofMoving(momenta.bytesPerLink()))
             .totals(momenta)[0];
     return List.of(
-        Reading.of(name + "_norm", sums[0]),
-        Reading.of(name + "_re01", sums[1]),
-        Reading.of(name + "_im01", sums[2]));
+        Finding.of(name + "_norm", sums[0]),
+        Finding.of(name + "_re01", sums[1]),
+        Finding.of(name + "_im01", sums[2]));
   }
 
   /** The mean of Re tr G(x, x) over the first sites. */
-  private static double meanTrace(Subject subject, Entry entry, long sites) {
-    return subject.with(
-        theory(subject, entry),
+  private static double meanTrace(ExactCase exact, Expectation entry, long sites) {
+    return exact.with(
+        theory(exact, entry),
         workbench -> {
-          StaggeredPropagator propagator =
-              new StaggeredPropagator(
-                  workbench.operators().staggered().of(QUARK), workbench.maxIterations());
+          Propagator propagator = workbench.propagator(QUARK, ExactCase.SOLVER.actionTolerance());
           QuarkSpace space = propagator.space();
           UnitVectors points = new UnitVectors(space);
           Field eta = space.newField();
@@ -145,7 +142,7 @@ final class StaggeredFormulas {
           for (long column = 0; column < 3 * sites; column++) {
             long site = column / 3;
             points.set(eta, slot -> site, (int) (column % 3));
-            propagator.solve(psi, eta, Subject.SOLVER.actionTolerance());
+            propagator.solve(Sense.PLAIN, psi, eta);
             sum += space.dot(eta, psi)[0];
           }
           return sum / sites;

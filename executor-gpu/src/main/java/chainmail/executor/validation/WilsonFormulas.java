@@ -1,12 +1,12 @@
 package chainmail.executor.validation;
 
-import chainmail.executor.Reading;
-import chainmail.executor.dirac.Quark;
 import chainmail.executor.gauge.Momenta;
 import chainmail.executor.hmc.Pseudofermion;
 import chainmail.executor.hmc.Sea;
+import chainmail.executor.measure.Finding;
 import chainmail.executor.measure.Traces;
 import chainmail.executor.measure.Workbench;
+import chainmail.executor.quark.Quark;
 import chainmail.executor.solver.UnitVectors;
 import chainmail.io.study.Boundary;
 import chainmail.io.study.Extents;
@@ -53,8 +53,8 @@ final class WilsonFormulas {
   }
 
   /** The entry's theory with the entry's fermion alone, by default the first. */
-  private static Theory theory(Subject subject, Entry entry) {
-    Theory theory = subject.theory(entry);
+  private static Theory theory(ExactCase exact, Expectation entry) {
+    Theory theory = exact.theory(entry);
     int index = entry.whole("fermion", 0);
     if (index < 0
         || index >= theory.fermions().size()
@@ -68,14 +68,14 @@ final class WilsonFormulas {
    * The sum of ln det A(x) over one parity. Wilson's A is the clover term at csw = 0. On the ends
    * of chiral SF, A is m + zf + 3 ds plus a matrix whose square is 0.
    */
-  private static double siteDeterminant(Subject subject, Entry entry, int parity) {
-    Theory theory = theory(subject, entry);
+  private static double siteDeterminant(ExactCase exact, Expectation entry, int parity) {
+    Theory theory = theory(exact, entry);
     Fermion f = theory.fermions().get(0);
     Fermion.Action action = f.action().hasCloverTerm() ? f.action() : Fermion.Action.CLOVER;
     Fermion clover =
         new Fermion(action, f.representation(), f.flavours(), f.mass(), f.csw(), 0, 0, 0);
     double bulk =
-        subject.with(
+        exact.with(
             theory.withFermions(List.of(clover)),
             w -> w.operators().wilson(QUARK).clover().orElseThrow().logDeterminant(parity)[0]);
     Boundary boundary = theory.boundary();
@@ -88,14 +88,14 @@ final class WilsonFormulas {
   }
 
   /** [A(t+1) - A(t-1)] / (4 P(t)), with no c_A term. */
-  private static double pcacMass(Subject subject, Entry entry, String axial, String density) {
-    return (subject.measured(entry, axial, +1) - subject.measured(entry, axial, -1))
-        / (4 * subject.measured(entry, density, 0));
+  private static double pcacMass(ExactCase exact, Expectation entry, String axial, String density) {
+    return (exact.measured(entry, axial, +1) - exact.measured(entry, axial, -1))
+        / (4 * exact.measured(entry, density, 0));
   }
 
   /** The action, summed over the 4d unit vectors phi at the source. */
-  private static double monomialTrace(Subject subject, Entry entry) {
-    Theory theory = theory(subject, entry);
+  private static double monomialTrace(ExactCase exact, Expectation entry) {
+    Theory theory = theory(exact, entry);
     Monomial monomial = monomial(entry, theory.fermions().get(0));
     Extents lattice = theory.lattice();
     List<Integer> x = entry.source();
@@ -104,8 +104,8 @@ final class WilsonFormulas {
             + x.get(3);
     SolverSettings solver =
         new SolverSettings(
-            1e-7, 1e-12, Subject.SOLVER.maxIterations(), SolverSettings.InnerPrecision.AUTO);
-    return subject.with(
+            1e-7, 1e-12, ExactCase.SOLVER.maxIterations(), SolverSettings.InnerPrecision.AUTO);
+    return exact.with(
         theory,
         workbench -> {
           Pseudofermion term =
@@ -121,7 +121,7 @@ final class WilsonFormulas {
         });
   }
 
-  private static Monomial monomial(Entry entry, Fermion fermion) {
+  private static Monomial monomial(Expectation entry, Fermion fermion) {
     String name = entry.text("monomial");
     Monomial.Kind kind =
         Arrays.stream(Monomial.Kind.values())
@@ -141,17 +141,19 @@ final class WilsonFormulas {
   }
 
   /** One factorisation serves all these entries; it is inverted only if one of them is a trace. */
-  private static double fromDenseMatrix(Subject subject, Entry entry) {
-    Theory theory = theory(subject, entry);
+  private static double fromDenseMatrix(ExactCase exact, Expectation entry) {
+    Theory theory = theory(exact, entry);
     Set<String> wanted =
-        subject.reference().entries().stream().map(Entry::observable).collect(Collectors.toSet());
-    return Subject.sumOf(
-        subject.once(theory, "dense matrix", workbench -> exactly(workbench, wanted)),
+        exact.reference().entries().stream()
+            .map(Expectation::observable)
+            .collect(Collectors.toSet());
+    return ExactCase.sumOf(
+        exact.once(theory, "dense matrix", workbench -> exactly(workbench, wanted)),
         entry.observable());
   }
 
-  private static List<Reading> exactly(Workbench workbench, Set<String> wanted) {
-    Boundary boundary = workbench.batch().shape().boundary();
+  private static List<Finding> exactly(Workbench workbench, Set<String> wanted) {
+    Boundary boundary = workbench.batch().representative().boundary();
     List<Traces> traces = new ArrayList<>();
     if (Stream.of("psibar_psi", "number_density", "fermion_energy_density", "diquark_condensate")
         .anyMatch(wanted::contains)) {
@@ -163,17 +165,17 @@ final class WilsonFormulas {
     }
     DenseDirac dirac = new DenseDirac(workbench.operators().wilson(QUARK));
     Cholesky factor = dirac.factorise();
-    List<Reading> readings = new ArrayList<>();
+    List<Finding> findings = new ArrayList<>();
     // log_det is in the hopping normalisation, M = 2 kappa D.
-    double kappa = QUARK.in(workbench.batch().shape()).kappa();
-    readings.add(
-        Reading.of("log_det", factor.logDeterminant() + 2 * factor.size() * Math.log(2 * kappa)));
-    if (QUARK.in(workbench.batch().shape()).diquarkSource() == 0) {
-      readings.add(Reading.of("dirac_logdet", factor.logDeterminant() / 2));
+    double kappa = QUARK.in(workbench.batch().representative()).kappa();
+    findings.add(
+        Finding.of("log_det", factor.logDeterminant() + 2 * factor.size() * Math.log(2 * kappa)));
+    if (QUARK.in(workbench.batch().representative()).diquarkSource() == 0) {
+      findings.add(Finding.of("dirac_logdet", factor.logDeterminant() / 2));
     }
     if (!traces.isEmpty()) {
-      readings.addAll(dirac.terms(factor, traces));
+      findings.addAll(dirac.terms(factor, traces));
     }
-    return readings;
+    return findings;
   }
 }

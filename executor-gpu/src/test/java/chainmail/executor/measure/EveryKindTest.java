@@ -102,9 +102,9 @@ class EveryKindTest {
   @MethodSource("withoutNoise")
   void isGaugeInvariant(String theory, String entry) {
     try (Rig rig = new Rig(Theory.parse(theory))) {
-      double[] before = Measured.on(rig, entry).values();
+      double[] before = Observed.on(rig, entry).values();
       GaugeTransformation.apply(rig);
-      assertThat(Measured.on(rig, entry).values()).containsExactly(before, within(1e-11));
+      assertThat(Observed.on(rig, entry).values()).containsExactly(before, within(1e-11));
     }
   }
 
@@ -114,9 +114,9 @@ class EveryKindTest {
     String text =
         SU2
             + "beta = 3, boundary { time = %s, cf = 0.9 }, fermions = [{ flavours = 0, mass = 0.1 }]";
-    try (Rig sf = Measured.cold(Theory.parse(text.formatted("sf")));
-        Rig open = Measured.cold(Theory.parse(text.formatted("open-sf")))) {
-      Measured both = Measured.on(sf, "kind = sf-correlators");
+    try (Rig sf = Observed.cold(Theory.parse(text.formatted("sf")));
+        Rig open = Observed.cold(Theory.parse(text.formatted("open-sf")))) {
+      Observed both = Observed.on(sf, "kind = sf-correlators");
       // At zero momentum a quark only hops forwards, and loses a factor 1 + m, or cf + m next to an
       // end.
       double first = 0.9 / (0.9 + 0.1);
@@ -127,7 +127,7 @@ class EveryKindTest {
       assertThat(both.of("f_p").values()).containsExactly(fp, within(1e-9));
       assertThat(both.of("f_p_prime").values()).containsExactly(fp, within(1e-9));
       assertThat(both.of("f_1").value()).isCloseTo(0.9 * 0.9 * fp[2], within(1e-9));
-      assertThat(Measured.on(open, "kind = sf-correlators"))
+      assertThat(Observed.on(open, "kind = sf-correlators"))
           .isEqualTo(both.where(reading -> reading.observable().endsWith("_prime")));
     }
   }

@@ -27,7 +27,7 @@ class FlowTest {
       })
   void theActionFallsAtEveryStep(String boundary) {
     try (Rig rig = new Rig(theory(boundary))) {
-      Measured flow = Measured.on(rig, "kind = flow, step = 0.05, until = 1");
+      Observed flow = Observed.on(rig, "kind = flow, step = 0.05, until = 1");
       double[] energy = flow.of("flow_energy_plaquette").totals().values();
       assertThat(energy).hasSize(21);
       for (int i = 1; i < energy.length; i++) {
@@ -45,8 +45,8 @@ class FlowTest {
   /** Its strength is f = (phi' - phi) / (T L_k) for both colours, and G_0k = diag(i sin f). */
   @Test
   void theClassicalFieldIsElectricAndDoesNotFlow() {
-    try (Rig rig = Measured.cold(theory("time = sf, eta = 0.7"))) {
-      Measured flow = Measured.on(rig, "kind = flow, times = 0.3");
+    try (Rig rig = Observed.cold(theory("time = sf, eta = 0.7"))) {
+      Observed flow = Observed.on(rig, "kind = flow, times = 0.3");
       double energy =
           IntStream.of(4, 4, 6)
               .mapToDouble(l -> 2 * Math.pow(Math.sin((Math.PI - 1.4) / (6 * l)), 2))
@@ -62,15 +62,15 @@ class FlowTest {
   @Test
   void timesAreExactAndMayLieBetweenSteps() {
     try (Rig rig = new Rig(theory("time = periodic"))) {
-      Measured flow =
-          Measured.on(
+      Observed flow =
+          Observed.on(
                   rig,
                   "kind = flow, step = 0.02, until = 0.13, stride = 3, times = [0.031, 0.06], c = 0.3, slices = false")
               .of("flow_energy_clover");
       assertThat(flow.readings())
           .map(reading -> reading.flowTime().orElseThrow())
           .containsExactly(0.0, 0.031, 0.06, 0.12, 0.13, 0.18);
-      Measured fine = Measured.on(rig, "kind = flow, step = 0.001, times = 0.031");
+      Observed fine = Observed.on(rig, "kind = flow, step = 0.001, times = 0.031");
       assertThat(flow.values()[1])
           .isCloseTo(fine.of("flow_energy_clover").totals().value(), withinPercentage(0.01));
     }

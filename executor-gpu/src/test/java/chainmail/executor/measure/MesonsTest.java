@@ -5,14 +5,14 @@ import static org.assertj.core.api.Assertions.within;
 
 import chainmail.executor.Reading;
 import chainmail.executor.Rig;
-import chainmail.executor.dirac.Propagator;
-import chainmail.executor.dirac.Quark;
 import chainmail.executor.lattice.Argument;
 import chainmail.executor.lattice.Buffer;
 import chainmail.executor.lattice.Code;
 import chainmail.executor.lattice.Cost;
 import chainmail.executor.lattice.Field;
 import chainmail.executor.lattice.Kernel;
+import chainmail.executor.quark.Propagator;
+import chainmail.executor.quark.Quark;
 import chainmail.executor.solver.QuarkSpace;
 import chainmail.executor.solver.Sense;
 import chainmail.executor.solver.UnitVectors;
@@ -64,8 +64,8 @@ class MesonsTest {
             "b1", GK.stream().map(G0.multiply(G5)::multiply).toList(),
             "vector_charge", List.of(G0));
     try (Rig rig = new Rig(Theory.parse(GAUGE + QUARK + "boundary.time = " + boundary))) {
-      Measured mesons =
-          Measured.on(
+      Observed mesons =
+          Observed.on(
                   rig, "kind = mesons, position = [0, 1, 2, 1], tolerance = 1e-13, tau3 = " + tau3)
               .at(1);
       List<FieldMatrix<Complex>> propagators = onSliceOne(rig, 13, tau3);
@@ -95,9 +95,9 @@ class MesonsTest {
 
   @Test
   void timeCountsFromTheSource() {
-    try (Rig rig = Measured.cold(Theory.parse(GAUGE + QUARK))) {
-      double[] origin = Measured.on(rig, "kind = mesons, position = [0, 0, 0, 0]").values();
-      Measured random = Measured.on(rig, "kind = mesons, sources = 4");
+    try (Rig rig = Observed.cold(Theory.parse(GAUGE + QUARK))) {
+      double[] origin = Observed.on(rig, "kind = mesons, position = [0, 0, 0, 0]").values();
+      Observed random = Observed.on(rig, "kind = mesons, sources = 4");
       for (int sample = 0; sample < 4; sample++) {
         OptionalInt wanted = OptionalInt.of(sample);
         assertThat(random.where(reading -> reading.sample().equals(wanted)).values())
@@ -113,11 +113,11 @@ class MesonsTest {
     String point = "kind = mesons, position = [0, 0, 0, 0], tolerance = 1e-13";
     String adjoint =
         "colours = 4, fermions = [{ representation = adjoint, flavours = 2, mass = 0.3 }]";
-    try (Rig two = Measured.cold(Theory.parse(GAUGE + QUARK));
-        Rig fifteen = Measured.cold(Theory.parse(GAUGE + adjoint))) {
+    try (Rig two = Observed.cold(Theory.parse(GAUGE + QUARK));
+        Rig fifteen = Observed.cold(Theory.parse(GAUGE + adjoint))) {
       double[] expected =
-          Arrays.stream(Measured.on(two, point).values()).map(c -> c * 15 / 2).toArray();
-      assertThat(Measured.on(fifteen, point).values()).containsExactly(expected, within(1e-11));
+          Arrays.stream(Observed.on(two, point).values()).map(c -> c * 15 / 2).toArray();
+      assertThat(Observed.on(fifteen, point).values()).containsExactly(expected, within(1e-11));
     }
   }
 
@@ -127,15 +127,15 @@ class MesonsTest {
       List<Reading> points = new ArrayList<>();
       for (int site = 0; site < SLICE; site++) {
         points.addAll(
-            Measured.on(
+            Observed.on(
                     rig,
                     "kind = mesons, position = " + List.of(2, site / 8, site / 2 % 4, site % 2))
                 .readings());
       }
-      Measured noisy =
-          Measured.on(rig, "kind = mesons, source = stochastic, source_slice = 2, sources = 100");
+      Observed noisy =
+          Observed.on(rig, "kind = mesons, source = stochastic, source_slice = 2, sources = 100");
       for (String channel : List.of("pion", "rho", "axial_pseudoscalar", "a1")) {
-        double exact = Arrays.stream(new Measured(points).of(channel).at(1).values()).sum() / SLICE;
+        double exact = Arrays.stream(new Observed(points).of(channel).at(1).values()).sum() / SLICE;
         noisy.of(channel).at(1).assertMeanIs(exact, 0.05 * Math.abs(exact));
       }
     }
@@ -145,17 +145,17 @@ class MesonsTest {
   void aValenceQuarkOnAQuenchedFieldIsAWilsonQuarkOfThatMass() {
     try (Rig sea = new Rig(Theory.parse(GAUGE + QUARK));
         Rig quenched = new Rig(Theory.parse(GAUGE))) {
-      Measured valence = Measured.on(quenched, "kind = mesons, valence_mass = [0.6, 0.3]");
+      Observed valence = Observed.on(quenched, "kind = mesons, valence_mass = [0.6, 0.3]");
       assertThat(valence.where(reading -> reading.valenceMass().orElseThrow() == 0.3))
-          .isEqualTo(Measured.on(sea, "kind = mesons"));
-      assertThat(valence).isEqualTo(Measured.on(sea, "kind = mesons, valence_mass = [0.6, 0.3]"));
+          .isEqualTo(Observed.on(sea, "kind = mesons"));
+      assertThat(valence).isEqualTo(Observed.on(sea, "kind = mesons, valence_mass = [0.6, 0.3]"));
       double[] pions = valence.of("pion").at(2).values();
       assertThat(pions[0]).isLessThan(pions[1]);
     }
   }
 
   private static List<FieldMatrix<Complex>> onSliceOne(Rig rig, int source, int tau3) {
-    Propagator propagator = new Propagator(rig.operators.wilson(Quark.physical(0)), 1000);
+    Propagator propagator = Observed.workbench(rig).propagator(Quark.physical(0), 1e-13);
     QuarkSpace space = propagator.space();
     Field eta = space.newField();
     Field psi = space.newField();
@@ -169,7 +169,7 @@ class MesonsTest {
     List<FieldMatrix<Complex>> matrices = Stream.generate(ONE::copy).limit(SLICE).toList();
     for (int j = 0; j < 8; j++) {
       units.set(eta, slot -> source, j);
-      propagator.solve(tau3 > 0 ? Sense.PLAIN : Sense.ADJOINT, psi, eta, 1e-13);
+      propagator.solve(tau3 > 0 ? Sense.PLAIN : Sense.ADJOINT, psi, eta);
       export.launch(psi, column, Argument.word(1));
       double[] values = column.readDoubles(16 * SLICE);
       for (int i = 0; i < 8 * SLICE; i++) {

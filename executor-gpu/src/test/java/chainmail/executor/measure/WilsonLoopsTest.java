@@ -46,8 +46,8 @@ class WilsonLoopsTest {
                           .getTrace()
                           .getReal()
                       / 2);
-      Measured loops =
-          Measured.on(
+      Observed loops =
+          Observed.on(
               rig, "kind = wilson-loops, r_max = 3, ape_alpha = 0.4, ape_steps = " + apeSteps);
       assertThat(loops.of("wilson_loop").at(2).values()[2]).isCloseTo(expected, within(1e-13));
     }
@@ -67,7 +67,7 @@ class WilsonLoopsTest {
                           1,
                           (x, k) -> loop.applyAsDouble(x) * loop.applyAsDouble(moved(x, k, r))))
               .toArray();
-      assertThat(Measured.on(rig, "kind = wilson-loops").of("polyakov_correlator").values())
+      assertThat(Observed.on(rig, "kind = wilson-loops").of("polyakov_correlator").values())
           .containsExactly(expected, within(1e-13));
     }
   }

@@ -36,12 +36,12 @@ class ProjectionTest {
           TestDevice.get(),
           List.of(Theory.parse("colours = 3, beta = 6, lattice { t = 2, x = 2, y = 2, z = 2 }")));
   private final Projection projection = new Projection(batch);
-  private final Field first = Matrices.allocate(batch);
-  private final Field second = Matrices.allocate(batch);
+  private final Field first = LinkMatrices.allocate(batch);
+  private final Field second = LinkMatrices.allocate(batch);
   private final Buffer list = batch.buffer(144L * LINKS);
   private final Kernel exchange =
       batch.kernel(
-          Code.of("test/matrices.cu", "exchangeMatrices"), Matrices.links(batch), Cost.NONE);
+          Code.of("test/matrices.cu", "exchangeMatrices"), LinkMatrices.links(batch), Cost.NONE);
   private final List<FieldMatrix<Complex>> a = each(n -> n == 0 ? diagonal(1, 1, 1) : unitary());
   private final List<FieldMatrix<Complex>> e = each(n -> n <= 1 ? diagonal(1, 1, 1) : unitary());
   private final List<FieldMatrix<Complex>> bar = each(n -> gaussian());

@@ -9,9 +9,12 @@ import chainmail.executor.ChainBatch;
 import chainmail.executor.Reading;
 import chainmail.executor.Rig;
 import chainmail.executor.TestDevice;
-import chainmail.executor.dirac.Quark;
 import chainmail.executor.lattice.Field;
 import chainmail.executor.measure.MeasurementKinds;
+import chainmail.executor.measure.Observed;
+import chainmail.executor.quark.Propagator;
+import chainmail.executor.quark.Quark;
+import chainmail.executor.solver.Sense;
 import chainmail.executor.solver.UnitVectors;
 import chainmail.io.field.GaugeField;
 import chainmail.io.study.Measurement;
@@ -42,15 +45,14 @@ class StaggeredMeasurementsTest {
   void wardIdentityHolds(int t, int x, int y, int z) {
     Theory theory = theory("", CHARM);
     try (Rig rig = new Rig(theory)) {
-      StaggeredPropagator propagator =
-          new StaggeredPropagator(rig.operators.staggered().of(Quark.physical(0)), 1000);
+      Propagator propagator = Observed.workbench(rig).propagator(Quark.physical(0), 1e-13);
       UnitVectors points = new UnitVectors(propagator.space());
       Field eta = propagator.space().newField();
       Field psi = propagator.space().newField();
       double trace = 0;
       for (int colour = 0; colour < 3; colour++) {
         points.set(eta, slot -> ((t * 4 + x) * 4 + y) * 4 + z, colour);
-        propagator.solve(psi, eta, 1e-12);
+        propagator.solve(Sense.PLAIN, psi, eta);
         trace += propagator.space().dot(eta, psi)[0];
       }
       GaugeField field = rig.transfer.snapshot(0);

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import chainmail.executor.Rig;
-import chainmail.executor.measure.Measured;
+import chainmail.executor.measure.Observed;
 import chainmail.executor.measure.Traces;
 import chainmail.io.study.Theory;
 import java.util.Arrays;
@@ -35,7 +35,7 @@ class CondensatesTest {
   @ParameterizedTest
   @CsvSource({"0, 0", "0.6, 0", "0.6, 0.3"})
   void freeFieldsGiveTheMomentumSums(double mu, double j) {
-    ExactTraces exact = exact(Measured.cold(dense(mu, j)));
+    ExactTraces exact = exact(Observed.cold(dense(mu, j)));
     assertThat(exact.logDeterminant()).isCloseTo(freeLogDeterminant(MASS, mu, j, 1), within(1e-9));
     assertThat(exact.of("psibar_psi"))
         .isCloseTo(
@@ -90,7 +90,7 @@ class CondensatesTest {
   void noiseEstimatesTheExactTraces(double mu, double j) {
     try (Rig rig = new Rig(dense(mu, j))) {
       ExactTraces exact = ExactTraces.on(rig, Traces::condensates);
-      Measured noisy = Measured.on(rig, "kind = condensates, vectors = 400");
+      Observed noisy = Observed.on(rig, "kind = condensates, vectors = 400");
       for (String name :
           List.of("psibar_psi", "number_density", "fermion_energy_density", "diquark_condensate")) {
         noisy.of(name).assertMeanIs(exact.of(name), 0.01);
@@ -106,7 +106,7 @@ class CondensatesTest {
             Theory.parse(
                 "colours = 2, beta = 2, lattice = 4x2x4x2, boundary.time = " + boundary))) {
       assertThat(
-              Measured.on(rig, "kind = condensates, valence_mass = 1e8, vectors = 1")
+              Observed.on(rig, "kind = condensates, valence_mass = 1e8, vectors = 1")
                   .of("psibar_psi")
                   .value())
           .isCloseTo(4, within(1e-7));

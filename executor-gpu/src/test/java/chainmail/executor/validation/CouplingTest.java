@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.within;
 
 import chainmail.executor.Reading;
 import chainmail.executor.Rig;
-import chainmail.executor.dirac.Quark;
 import chainmail.executor.gauge.GaugeObservables;
 import chainmail.executor.lattice.ClassicalField;
-import chainmail.executor.measure.Measured;
+import chainmail.executor.measure.Observed;
 import chainmail.executor.measure.Traces;
+import chainmail.executor.quark.Quark;
 import chainmail.io.field.MemoryField;
 import chainmail.io.study.Theory;
 import java.util.ArrayList;
@@ -62,8 +62,8 @@ class CouplingTest {
     String clover = "action = clover, csw = 1.3";
     try (Rig plain = new Rig(theory(3, "time = sf", clover, 0, 0));
         Rig turned = new Rig(theory(3, "time = sf", clover, 0, 1))) {
-      Measured at0 = Measured.on(plain, "kind = sf-coupling");
-      Measured at1 = Measured.on(turned, "kind = sf-coupling");
+      Observed at0 = Observed.on(plain, "kind = sf-coupling");
+      Observed at1 = Observed.on(turned, "kind = sf-coupling");
       for (String part : List.of("gauge", "fermion")) {
         double difference = at1.of("ds_deta_" + part).value() - at0.of("ds_deta_" + part).value();
         assertThat(difference)
@@ -77,15 +77,15 @@ class CouplingTest {
     try (Rig rig = new Rig(theoryAt.apply(0.7))) {
       double exact = ExactTraces.on(rig, Traces::coupling).of("ds_deta_fermion");
       double gauge =
-          Measured.on(rig, "kind = sf-coupling, vectors = 0").of("ds_deta_gauge").value();
+          Observed.on(rig, "kind = sf-coupling, vectors = 0").of("ds_deta_gauge").value();
       List<Reading> noisy = new ArrayList<>();
       for (long trajectory = 1; trajectory <= 30; trajectory++) {
         rig.random.moveTo(Map.of(0, trajectory));
         noisy.addAll(
-            Measured.on(rig, "kind = sf-coupling, tolerance = 1e-5, vectors = " + vectors)
+            Observed.on(rig, "kind = sf-coupling, tolerance = 1e-5, vectors = " + vectors)
                 .readings());
       }
-      new Measured(noisy).of("ds_deta_fermion").assertMeanIs(exact, Math.abs(exact) / 4);
+      new Observed(noisy).of("ds_deta_fermion").assertMeanIs(exact, Math.abs(exact) / 4);
       Actions above = withEnds(rig, theoryAt.apply(0.7 + STEP));
       Actions below = withEnds(rig, theoryAt.apply(0.7 - STEP));
       assertThat(gauge).isCloseTo((above.gauge() - below.gauge()) / (2 * STEP), within(1e-6));

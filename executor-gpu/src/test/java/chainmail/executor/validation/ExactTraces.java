@@ -1,24 +1,24 @@
 package chainmail.executor.validation;
 
-import chainmail.executor.Reading;
 import chainmail.executor.Rig;
-import chainmail.executor.dirac.Quark;
-import chainmail.executor.measure.Measured;
+import chainmail.executor.measure.Finding;
+import chainmail.executor.measure.Observed;
 import chainmail.executor.measure.Traces;
 import chainmail.executor.measure.Workbench;
+import chainmail.executor.quark.Quark;
 import java.util.List;
 import java.util.function.BiFunction;
 
 /** ln det(D†D + j^2/4), and some traces, from the dense matrix of a rig's first fermion. */
-record ExactTraces(double logDeterminant, List<Reading> terms) {
+record ExactTraces(double logDeterminant, List<Finding> terms) {
   static ExactTraces on(Rig rig, BiFunction<Workbench, Quark, Traces> traces) {
     DenseDirac dirac = new DenseDirac(rig.operators.wilson(Quark.physical(0)));
-    Traces wanted = traces.apply(Measured.workbench(rig), Quark.physical(0));
+    Traces wanted = traces.apply(Observed.workbench(rig), Quark.physical(0));
     Cholesky factor = dirac.factorise();
     return new ExactTraces(factor.logDeterminant(), dirac.terms(factor, List.of(wanted)));
   }
 
   double of(String observable) {
-    return Subject.sumOf(terms, observable);
+    return ExactCase.sumOf(terms, observable);
   }
 }

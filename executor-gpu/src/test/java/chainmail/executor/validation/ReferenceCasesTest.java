@@ -26,7 +26,7 @@ class ReferenceCasesTest {
     Theory theory = reference.theory();
     boolean dense =
         reference.entries().stream()
-            .map(Entry::observable)
+            .map(Expectation::observable)
             .anyMatch(Set.of("log_det", "dirac_logdet")::contains);
     return theory.colours() <= 3
         && theory.fermions().stream()

@@ -175,7 +175,7 @@ public final class CudaDevice implements Device {
     public void launch(Launch launch) {
       bind();
       if (function == null) {
-        profile.run("compile", this::load);
+        profile.run(Profile.Work.COMPILING, "compile", this::load);
       }
       if (loadingOnly) {
         return;

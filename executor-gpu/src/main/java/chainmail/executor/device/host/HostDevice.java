@@ -141,7 +141,7 @@ public final class HostDevice implements Device {
     @Override
     public void launch(Launch launch) {
       if (entryPoint == null) {
-        profile.run("compile", this::load);
+        profile.run(Profile.Work.COMPILING, "compile", this::load);
       }
       if (launch.words().length != words) {
         throw new IllegalArgumentException(

@@ -1,0 +1,2 @@
+/** The device that is the host's cores, through its C++ compiler. */
+package chainmail.executor.device.host;

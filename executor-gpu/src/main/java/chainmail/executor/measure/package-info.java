@@ -1,0 +1,2 @@
+/** The kinds of measurement. */
+package chainmail.executor.measure;

@@ -1,0 +1,2 @@
+/** The operators, smeared links and forces of naive, asqtad and HISQ quarks. */
+package chainmail.executor.staggered;

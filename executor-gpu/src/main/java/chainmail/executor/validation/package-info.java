@@ -1,0 +1,2 @@
+/** Computes the numbers of reference cases, to compare them with other codes. */
+package chainmail.executor.validation;

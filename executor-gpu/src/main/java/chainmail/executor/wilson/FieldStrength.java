@@ -1,0 +1,50 @@
+package chainmail.executor.wilson;
+
+
+import chainmail.executor.lattice.Batch;
+import chainmail.executor.lattice.Code;
+import chainmail.executor.lattice.Cost;
+import chainmail.executor.lattice.Derived;
+import chainmail.executor.lattice.Domain;
+import chainmail.executor.lattice.Field;
+import chainmail.executor.lattice.Kernel;
+import chainmail.executor.lattice.Layout;
+import chainmail.executor.lattice.Links;
+import chainmail.executor.lattice.RepresentedLinks;
+import chainmail.io.study.Precision;
+
+/** i F_munu = i (Q_munu - Q_munu†) / 8 of the represented links, on all sites but the ends. */
+final class FieldStrength {
+  private final Field planes;
+  private final Derived derived;
+
+  FieldStrength(Batch batch, Links gauge, RepresentedLinks links) {
+    int d = links.rep().dimension();
+    Field represented = links.in(Precision.DOUBLE);
+    Domain sites = batch.geometry().interior();
+    planes = batch.field(Layout.of(Precision.DOUBLE, d * d, 6), sites);
+    Kernel compute =
+        batch.kernel(
+            Code.of("wilson/clover.cu", "fieldStrength<%s>", links.rep())
+                .withBlocks(128, d <= 3 ? 3 : 1),
+            sites.withCells(6),
+            new Cost(
+                represented.layout().bytesPerSite() / 6.0 + 8 * d * d, 12 * Cost.matrixFlops(d)));
+    derived =
+        new Derived(
+            gauge,
+            () -> {
+              links.update();
+              compute.launch(planes, represented);
+            });
+  }
+
+  /** A {@code PlaneMatrices<d>}. */
+  Field planes() {
+    return planes;
+  }
+
+  void update() {
+    derived.update();
+  }
+}

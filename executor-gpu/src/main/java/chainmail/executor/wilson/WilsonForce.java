@@ -1,0 +1,83 @@
+package chainmail.executor.wilson;
+
+import chainmail.executor.gauge.Momenta;
+import chainmail.executor.lattice.Argument;
+import chainmail.executor.lattice.Batch;
+import chainmail.executor.lattice.Code;
+import chainmail.executor.lattice.Cost;
+import chainmail.executor.lattice.Field;
+import chainmail.executor.lattice.Kernel;
+import chainmail.executor.lattice.Rep;
+import chainmail.executor.quark.QuarkForce;
+import chainmail.executor.solver.QuarkSpace;
+import chainmail.executor.solver.Sense;
+import chainmail.io.study.Precision;
+import java.util.Optional;
+
+/**
+ * 2 Re(Y† dDhat X) = 2 Re(Y† dD X) once X and Y are extended to the odd sites, X by D and Y by D†.
+ * The links enter dD through the hops and through the clover term.
+ */
+public final class WilsonForce implements QuarkForce {
+  private final WilsonOperator operator;
+  private final Batch batch;
+  private final Momenta momenta;
+  private final WilsonStencil stencil;
+  private final Field oddX;
+  private final Field oddY;
+  private final Kernel hopKick;
+  private final Optional<CloverForce> clover;
+
+  WilsonForce(WilsonOperator operator, Momenta momenta) {
+    this.operator = operator;
+    this.momenta = momenta;
+    QuarkSpace space = operator.space();
+    batch = space.batch();
+    stencil = operator.stencil(Precision.DOUBLE);
+    oddX = operator.isPreconditioned() ? space.newField() : Field.ABSENT;
+    oddY = operator.isPreconditioned() ? space.newField() : Field.ABSENT;
+    Rep rep = operator.links().rep();
+    double bytes =
+        8.0 * momenta.bytesPerLink()
+            + rep.linkLayout(Precision.DOUBLE).bytesPerSite()
+            + 32.0 * space.components();
+    hopKick =
+        batch.kernel(
+            Code.of("wilson/wilson.cu", "hopKick<%s>", rep),
+            batch.geometry().quarkSites(),
+            new Cost(bytes, 384.0 * rep.dimension() * rep.dimension()));
+    clover = operator.clover().map(term -> new CloverForce(term, momenta));
+  }
+
+  Optional<CloverForce> clover() {
+    return clover;
+  }
+
+  @Override
+  public void add(double weight, Field y, Field x) {
+    operator.update();
+    Field fullX = extended(x, oddX, Sense.PLAIN);
+    Field fullY = extended(y, oddY, Sense.ADJOINT);
+    WilsonCouplings couplings = operator.couplings(Precision.DOUBLE);
+    hopKick.launch(
+        momenta,
+        operator.links().in(Precision.DOUBLE),
+        couplings.plain(),
+        couplings.adjoint(),
+        fullX,
+        fullY,
+        Argument.real(weight));
+    clover.ifPresent(force -> force.add(weight, fullY, fullX));
+  }
+
+  private Field extended(Field psi, Field odd, Sense sense) {
+    return operator.isPreconditioned()
+        ? stencil.extend(psi.withOdd(odd), sense, batch.roster().mask())
+        : psi;
+  }
+
+  @Override
+  public void finish() {
+    clover.ifPresent(CloverForce::finish);
+  }
+}

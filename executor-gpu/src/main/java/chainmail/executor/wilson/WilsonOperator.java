@@ -1,0 +1,136 @@
+package chainmail.executor.wilson;
+
+import chainmail.executor.gauge.Momenta;
+import chainmail.executor.lattice.Batch;
+import chainmail.executor.lattice.Code;
+import chainmail.executor.lattice.Cost;
+import chainmail.executor.lattice.Domain;
+import chainmail.executor.lattice.Field;
+import chainmail.executor.lattice.Kernel;
+import chainmail.executor.lattice.RepresentedLinks;
+import chainmail.executor.quark.EvenOdd;
+import chainmail.executor.quark.Quark;
+import chainmail.executor.quark.QuarkOperator;
+import chainmail.executor.solver.QuarkSpace;
+import chainmail.io.study.Fermion;
+import chainmail.io.study.Precision;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+
+/**
+ * D = A + Hop for Wilson, clover and exponential clover fermions in any representation. As an
+ * operator M it is Dhat = A_ee - Hop_eo A_oo^-1 Hop_oe on the even sites, or with a diquark source
+ * D itself.
+ */
+public final class WilsonOperator implements QuarkOperator {
+  private final Batch batch;
+  private final Quark quark;
+  private final Form form;
+  private final RepresentedLinks links;
+  private final QuarkSpace space;
+  private final Optional<CloverTerm> clover;
+  private final Map<Precision, WilsonCouplings> couplings = new EnumMap<>(Precision.class);
+  private final Map<Precision, WilsonStencil> stencils = new EnumMap<>(Precision.class);
+  private WilsonForce force;
+
+  WilsonOperator(WilsonQuarks shared, Quark quark) {
+    this.batch = shared.batch();
+    this.quark = quark;
+    Fermion fermion = quark.in(batch.representative());
+    form = Form.of(batch.representative(), fermion);
+    links = shared.linksIn(fermion.representation());
+    Domain sites = batch.geometry().quarkSites();
+    space =
+        new QuarkSpace(
+            batch, 4 * links.rep().dimension(), isPreconditioned() ? sites.even() : sites);
+    clover =
+        fermion.action() == Fermion.Action.WILSON
+            ? Optional.empty()
+            : Optional.of(new CloverTerm(shared, quark, couplings(Precision.DOUBLE).plain()));
+  }
+
+  public RepresentedLinks links() {
+    return links;
+  }
+
+  public Optional<CloverTerm> clover() {
+    return clover;
+  }
+
+  public boolean isPreconditioned() {
+    return form != Form.ALL_SITES;
+  }
+
+  public WilsonCouplings couplings(Precision precision) {
+    return couplings.computeIfAbsent(precision, key -> WilsonCouplings.of(batch, quark, key));
+  }
+
+  boolean isTwisted() {
+    return quark.offset().twistedMass() != 0;
+  }
+
+  @Override
+  public QuarkSpace space() {
+    return space;
+  }
+
+  @Override
+  public double[] shifts() {
+    return batch.each(
+        theory -> quark.in(theory).diquarkSource() * quark.in(theory).diquarkSource() / 4);
+  }
+
+  @Override
+  public boolean isUnshifted() {
+    return isPreconditioned();
+  }
+
+  @Override
+  public WilsonStencil stencil(Precision precision) {
+    return stencils.computeIfAbsent(precision, key -> new WilsonStencil(this, key));
+  }
+
+  @Override
+  public void update() {
+    links.update();
+    clover.ifPresent(CloverTerm::update);
+  }
+
+  @Override
+  public Optional<BiConsumer<Field, Field>> timesIGamma5() {
+    if (form != Form.HERMITIAN || isTwisted()) {
+      return Optional.empty();
+    }
+    Code code = Code.of("wilson/wilson.cu", "timesIGamma5<%s>", links.rep().dimension());
+    Kernel kernel = batch.kernel(code, space.domain(), new Cost(32.0 * space.components(), 0));
+    return Optional.of((out, in) -> kernel.launch(out, in));
+  }
+
+  @Override
+  public EvenOdd evenOdd() {
+    if (!isPreconditioned()) {
+      throw new IllegalStateException("With a diquark source there is no even-odd form.");
+    }
+    return new WilsonEvenOdd(this);
+  }
+
+  @Override
+  public WilsonForce force(Momenta momenta) {
+    if (force == null) {
+      force = new WilsonForce(this, momenta);
+    }
+    return force;
+  }
+
+  /**
+   * det A_oo. It is a constant without a clover term, and with the exponential one, as tr C = 0.
+   */
+  @Override
+  public Optional<LocalDeterminant> localDeterminant(Momenta momenta) {
+    return isPreconditioned() && quark.in(batch.representative()).action() == Fermion.Action.CLOVER
+        ? Optional.of(force(momenta).clover().orElseThrow().oddDeterminant())
+        : Optional.empty();
+  }
+}

@@ -1,0 +1,49 @@
+package chainmail.executor.wilson;
+
+import chainmail.executor.lattice.Batch;
+import chainmail.executor.lattice.Links;
+import chainmail.executor.lattice.Rep;
+import chainmail.executor.lattice.RepresentedLinks;
+import chainmail.executor.quark.Quark;
+import chainmail.io.study.Representation;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.Map;
+
+/** The Wilson-type operators of a batch. Those of one representation share its links and planes. */
+public final class WilsonQuarks {
+  private final Batch batch;
+  private final Links links;
+  private final Map<Representation, RepresentedLinks> represented =
+      new EnumMap<>(Representation.class);
+  private final Map<Representation, FieldStrength> fieldStrengths =
+      new EnumMap<>(Representation.class);
+  private final Map<Quark, WilsonOperator> operators = new HashMap<>();
+
+  public WilsonQuarks(Batch batch, Links links) {
+    this.batch = batch;
+    this.links = links;
+  }
+
+  public WilsonOperator of(Quark quark) {
+    return operators.computeIfAbsent(quark, key -> new WilsonOperator(this, key));
+  }
+
+  Batch batch() {
+    return batch;
+  }
+
+  Links links() {
+    return links;
+  }
+
+  RepresentedLinks linksIn(Representation kind) {
+    return represented.computeIfAbsent(
+        kind, key -> new RepresentedLinks(batch, links, new Rep(batch.colours(), key)));
+  }
+
+  FieldStrength fieldStrengthIn(Representation kind) {
+    return fieldStrengths.computeIfAbsent(
+        kind, key -> new FieldStrength(batch, links, linksIn(key)));
+  }
+}

@@ -1,0 +1,122 @@
+package chainmail.executor.wilson;
+
+
+import chainmail.executor.lattice.Argument;
+import chainmail.executor.lattice.Code;
+import chainmail.executor.lattice.Cost;
+import chainmail.executor.lattice.Cpp;
+import chainmail.executor.lattice.Domain;
+import chainmail.executor.lattice.Field;
+import chainmail.executor.lattice.Kernel;
+import chainmail.executor.lattice.Mask;
+import chainmail.executor.lattice.Rep;
+import chainmail.executor.solver.QuarkSpace;
+import chainmail.executor.solver.Sense;
+import chainmail.executor.solver.Stencil;
+import chainmail.io.study.Precision;
+import java.util.Optional;
+
+/** A Wilson-type operator in one precision. Mirrors wilson.cuh. */
+public final class WilsonStencil implements Stencil {
+  private final Domain domain;
+  private final String dirac;
+  private final Field links;
+  private final WilsonCouplings couplings;
+  private final CloverTerm.Blocks blocks;
+  private final Cost cost;
+  private final int residentBlocks;
+  private final Optional<Elimination> elimination;
+
+  private record Elimination(Kernel kernel, Field odd) {}
+
+  WilsonStencil(WilsonOperator operator, Precision precision) {
+    QuarkSpace space = operator.space();
+    Rep rep = operator.links().rep();
+    String term =
+        operator.clover().isEmpty() ? "mass" : operator.isTwisted() ? "twistedClover" : "clover";
+    domain = space.domain();
+    dirac = Cpp.format("Wilson<%s, %s, SiteTerm::%s>", precision, rep, term);
+    links = operator.links().in(precision);
+    couplings = operator.couplings(precision);
+    blocks = operator.clover().map(clover -> clover.in(precision)).orElse(CloverTerm.Blocks.ABSENT);
+
+    // A hop reads 8 links and, at best, each spinor once. For SU(3) it has the usual 1320 flops.
+    int d = rep.dimension();
+    int spinor = space.layout(precision).bytesPerSite();
+    Cost hop = new Cost(2 * links.layout().bytesPerSite() + spinor, 128.0 * d * d + 56 * d);
+    Cost site =
+        new Cost(
+            blocks.term().layout().bytesPerSite(),
+            operator.clover().isEmpty() ? 8 * d : 64 * d * d - 24 * d);
+    cost = hop.plus(site).plus(new Cost(spinor, 8 * d));
+    residentBlocks = residentBlocks(d, precision);
+    if (operator.isPreconditioned()) {
+      Code code =
+          Code.of("wilson/wilson.cu", "eliminate<%s>", dirac).withBlocks(128, residentBlocks);
+      Kernel eliminate =
+          space.batch().kernel(code, domain.odd(), hop.plus(site).plus(new Cost(spinor, 0)));
+      elimination = Optional.of(new Elimination(eliminate, space.newField(precision)));
+    } else {
+      elimination = Optional.empty();
+    }
+  }
+
+  /** As many as fit a multiprocessor's registers with next to no spills. */
+  private static int residentBlocks(int dimension, Precision precision) {
+    boolean exact = precision == Precision.DOUBLE;
+    return switch (dimension) {
+      case 2 -> exact ? 3 : 6;
+      case 3 -> exact ? 2 : 3;
+      default -> 1;
+    };
+  }
+
+  @Override
+  public Code within(Code kernel) {
+    return kernel.including("wilson/wilson.cuh").withBlocks(128, residentBlocks);
+  }
+
+  @Override
+  public String type() {
+    return "WilsonStencil<" + dirac + ">";
+  }
+
+  /** The type of {@link #dirac(Sense)}. */
+  public String diracType() {
+    return dirac;
+  }
+
+  @Override
+  public Cost cost() {
+    return cost;
+  }
+
+  @Override
+  public Domain domain(Sense sense) {
+    return domain;
+  }
+
+  /** The struct {@code Wilson}: D or D† on all sites. */
+  public Argument dirac(Sense sense) {
+    return Argument.struct(links, couplings.of(sense), blocks.term(), blocks.inverse());
+  }
+
+  @Override
+  public Argument on(Field in, Sense sense, Mask mask) {
+    return Argument.struct(
+        dirac(sense), elimination.map(e -> extend(in.withOdd(e.odd()), sense, mask)).orElse(in));
+  }
+
+  /**
+   * Sets psi_o = -A_oo^-1 Hop_oe psi_e, after which D psi is Dhat psi_e on even sites and 0 on odd.
+   */
+  public Field extend(Field psi, Sense sense, Mask mask) {
+    elimination.orElseThrow().kernel().launch(mask, dirac(sense), psi);
+    return psi;
+  }
+
+  /** Of {@link #extend} in one chain. */
+  public Cost hopCost() {
+    return elimination.orElseThrow().kernel().costPerChain();
+  }
+}

@@ -1,0 +1,75 @@
+// D = A + Hop. The site term A is M(x0) or the clover blocks, plus i mu g5 with a twisted mass.
+#include "wilson/hop.cuh"
+
+enum class SiteTerm { mass, clover, twistedClover };
+
+// One Hermitian 2d x 2d block for each chirality. Row s d + i is spin 2 chirality + s and colour i.
+template <class Precision, int d> using Blocks = Field<Precision, Hermitian<typename Precision::Real, 2 * d>, 2>;
+
+template <class B, class R, int d> INLINE Spinor<R, d> blocksTimes(const B& blocks, const Site& x, const Spinor<R, d>& psi) {
+  Spinor<R, d> product;
+  UNROLL for (int chirality = 0; chirality < 2; chirality++) {
+    const auto block = blocks(x, chirality);
+    EACH(i, 2 * d) {
+      Complex<R> sum = block[i][i] * psi[2 * chirality + i / d][i % d];
+      EACH(j, 2 * d) if (j != i) addProduct(sum, entry(block, i, j), psi[2 * chirality + j / d][j % d]);
+      product[2 * chirality + i / d][i % d] = sum;
+    }
+  }
+  return product;
+}
+
+// D or D†, as the couplings say. Mirrors WilsonStencil.java.
+template <class Precision, class Rep, SiteTerm term> struct Wilson {
+  using Real = typename Precision::Real;
+  using Quarks = Spinors<Precision, Rep::d>;
+  using Quark = typename Quarks::Value;
+
+  Links<Precision, Rep> U;
+  const WilsonCouplings<Real>* couplings;
+  Blocks<Precision, Rep::d> clover;   // A without the twist
+  Blocks<Precision, Rep::d> inverse;  // on odd sites: of A, or with a twist of A^2 + mu^2
+
+  INLINE Quark hopTerm(const Site& x, const Quarks& psi) const { return hop(U, couplings[x.chain], psi, x); }
+
+  INLINE Quark siteTerm(const Site& x, const Quark& psi) const {
+    const WilsonCouplings<Real>& k = couplings[x.chain];
+    if (isChiralEnd(x)) return k.endDiagonal * psi + chiralEndTerm(x, psi);
+    return twisted(x, k.twist, psi);
+  }
+
+  INLINE Quark inverseSiteTerm(const Site& x, const Quark& psi) const {
+    const WilsonCouplings<Real>& k = couplings[x.chain];
+    if (isChiralEnd(x)) return (1 / k.endDiagonal) * (psi - (1 / k.endDiagonal) * chiralEndTerm(x, psi));
+    if constexpr (term == SiteTerm::clover) return blocksTimes(inverse, x, psi);
+    else if constexpr (term == SiteTerm::twistedClover) return blocksTimes(inverse, x, twisted(x, -k.twist, psi));
+    else return (1 / (k.mass(x) * k.mass(x) + k.twist * k.twist)) * twisted(x, -k.twist, psi);
+  }
+
+ private:
+  INLINE Quark twisted(const Site& x, Real twist, const Quark& psi) const {
+    Quark sum;
+    if constexpr (term == SiteTerm::mass) sum = couplings[x.chain].mass(x) * psi;
+    else sum = blocksTimes(clover, x, psi);
+    if constexpr (term != SiteTerm::clover) addProduct(sum, twist, timesI(spinTimes(gamma5(), psi)));
+    return sum;
+  }
+
+  // i g5 Pm at x0 = 0 and i g5 Pp at x0 = T, for the up quark; its square is 0. The adjoint has the
+  // opposite sign and projector.
+  INLINE Quark chiralEndTerm(const Site& x, const Quark& psi) const {
+    const Real sign = couplings[x.chain].gammaSign;
+    const Quark projected = psi + (x.time() == 0 ? -sign : sign) * spinTimes(gamma(0), psi);
+    return (sign / 2) * timesI(spinTimes(gamma5(), projected));
+  }
+};
+
+// (D psi)(x), in the form that solvers take. On even sites, after `eliminate`, it is Dhat psi_e.
+template <class D> struct WilsonStencil {
+  using Quarks = typename D::Quarks;
+
+  D dirac;
+  Quarks in;
+
+  INLINE typename D::Quark operator()(const Site& x) const { return dirac.hopTerm(x, in) + dirac.siteTerm(x, in(x)); }
+};
