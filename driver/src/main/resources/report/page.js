@@ -111,25 +111,35 @@ function showEnsemble() {
   const third = Math.ceil(rows.length / 3);
   $('estimates').replaceChildren();
   [0, 1, 2].forEach(i => table($('estimates'), ['observable', 'value', 'tau_int'], rows.slice(i * third, (i + 1) * third)));
+  $('verdicts').replaceChildren();
+  table($('verdicts'), ['check', 'status', 'why'], checksOf(ensemble).map(({ name, status, message }) => [name, marked(status, STATUS[status]), message]));
 }
 
+const STATUS = { passed: 'passed', not_checked: 'not checked', failed: 'failed' };
+
+function checksOf(ensemble) {
+  return ensemble.checks.map(([status, message], i) => ({ id: ensemble.id, name: data.checks[i], status: data.texts[status], message: data.texts[message] }));
+}
+
+function marked(status, text) {
+  return Object.assign(document.createElement('span'), { className: status, textContent: text });
+}
+
+// Every check with its three counts, and why it could not run; then every failure.
 function showHealth() {
-  const counts = new Map();
-  data.findings.forEach(([, check]) => counts.set(check, (counts.get(check) ?? 0) + 1));
-  $('health').className = data.warnings ? 'warning' : 'fine';
-  if (!data.warnings && data.ensembles.every(ensemble => ensemble.samples === 0)) {
-    $('health').className = '';
-    $('health').textContent = 'There are no trajectories after the cut, and so nothing to check.';
-    return;
-  }
-  if (!data.warnings) {
-    $('health').textContent = 'No warnings on exp(-dH), acceptance, agreement of chains and starts, drift, topology, length of chains, forks or failures.';
-    return;
-  }
-  const listed = data.warnings > data.findings.length ? `; the first ${data.findings.length} are` : '';
-  $('health').textContent = `Warnings: ${data.warnings}${listed} (${[...counts].map(([check, n]) => `${check} ${n}`).join(', ')})`;
-  table($('findings'), ['ensemble', 'check', 'finding'], data.findings.map(([id, check, message]) =>
-    [Object.assign(document.createElement('a'), { href: '#detail', textContent: id, onclick: () => visit(id) }), check, message]));
+  const all = data.ensembles.flatMap(checksOf);
+  const having = (checks, status) => checks.filter(check => check.status === status);
+  const counts = Object.entries(STATUS).filter(([status]) => having(all, status).length || status === 'failed')
+    .map(([status, words]) => marked(having(all, status).length ? status : '', `${having(all, status).length} ${words}`));
+  $('health').replaceChildren(...counts.flatMap((count, i) => i ? [' · ', count] : [count]));
+  table($('checks'), ['check', ...Object.values(STATUS), 'why not checked'], data.checks.map(name => {
+    const checks = all.filter(check => check.name === name);
+    const cells = Object.keys(STATUS).map(status => marked(status, having(checks, status).length || ''));
+    return [name, ...cells, [...new Set(having(checks, 'not_checked').map(check => check.message))].join(' · ')];
+  }));
+  const failed = having(all, 'failed').map(({ id, name, message }) =>
+    [Object.assign(document.createElement('a'), { href: '#detail', textContent: id, onclick: () => visit(id) }), marked('failed', name), message]);
+  if (failed.length) table($('failures'), ['ensemble', 'failed check', 'finding'], failed);
 }
 
 function showTime() {

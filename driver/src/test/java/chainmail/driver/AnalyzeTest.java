@@ -120,7 +120,7 @@ class AnalyzeTest {
     assertThat(named(stored, "pion_mass").get(1).get("reason").asText())
         .startsWith("too few samples: 2");
 
-    JsonNode curve = scan.estimates("t2_energy").get(2);
+    JsonNode curve = scan.estimates("t2_energy").get(1);
     List<JsonNode> once =
         analyze(
             copy.out(),

@@ -121,7 +121,7 @@ class BrowserTest {
             TestStudy.in(folder, "empty", TestStudy.GAUGE).run("thermalise=0", "trajectories=0"));
 
     assertThat(seen.text())
-        .contains("too few samples", "nothing to check")
+        .contains("too few samples", "not checked", "there are no trajectories")
         .doesNotContain("NaN", "undefined");
   }
 }

@@ -2,11 +2,13 @@ package chainmail.driver.analysis;
 
 import static java.util.stream.Collectors.toMap;
 
-import chainmail.driver.analysis.Finding.Check;
 import chainmail.driver.analysis.Studies.Stop;
+import chainmail.driver.analysis.health.Check;
+import chainmail.driver.analysis.health.Checklist;
+import chainmail.driver.analysis.health.Equilibrium;
+import chainmail.driver.analysis.health.Verdict;
 import chainmail.io.store.Location;
 import chainmail.io.store.StudyFolder;
-import chainmail.io.study.Coordinate;
 import chainmail.io.study.GaugeAction;
 import chainmail.io.study.Theory;
 import chainmail.io.table.RowWriter;
@@ -27,10 +29,13 @@ public final class Analyzer {
   /** The points of all drawn histories of one observable, shared among the ensembles. */
   private static final int DRAWN_POINTS = 80_000;
 
+  private static final Verdict NOT_REWEIGHTED = Verdict.notChecked("it is not reweighted in beta");
+
   private final Map<String, Subject> subjects;
   private final Map<Topic, TopicResults> topics = new HashMap<>();
   private final Map<String, List<Stop>> stops;
   private final Map<String, Transition> transitions = new HashMap<>();
+  private final Map<String, Verdict> overlaps = new HashMap<>();
 
   private Analyzer(Studies studies, Studies.Filter filter, int drawnPoints) throws IOException {
     subjects = studies.subjects();
@@ -56,18 +61,24 @@ public final class Analyzer {
     return new Analyzer(studies, row -> true, DRAWN_POINTS).results();
   }
 
+  /** Why no mean of an ensemble can be trusted, by the ids of those where that is so. */
+  static Map<String, String> refusals(Studies studies) throws IOException {
+    Map<String, String> refusals = new TreeMap<>();
+    new Analyzer(studies, row -> false, 0)
+        .topics.values().stream()
+            .filter(results -> results.refusal() != null)
+            .forEach(results -> refusals.put(results.topic().ensemble(), results.refusal()));
+    return refusals;
+  }
+
   /** What a run ends with. It needs few of the measured rows. */
   public static Summary summarise(Studies studies) throws IOException {
-    Studies.Filter filter =
-        row ->
-            !row.at().has(Coordinate.T)
-                && List.of(FlowEstimates.CHARGE, "ds_deta_gauge").contains(row.observable());
-    Results results = new Analyzer(studies, filter, 0).results();
+    Results results = new Analyzer(studies, Health::reads, 0).results();
     return new Summary(
         results.estimates().stream()
             .filter(row -> row.measurement() == null && row.observable().equals("plaquette"))
             .collect(toMap(EstimateRow::ensemble, row -> row)),
-        results.findings().stream().filter(finding -> finding.check() != Check.OVERLAP).toList());
+        results.checks());
   }
 
   /** Replaces the table {@code estimates} of a folder. */
@@ -83,7 +94,7 @@ public final class Analyzer {
   }
 
   private void locateTransitions() {
-    Map<Theory, List<Transition.Point>> scans = new LinkedHashMap<>();
+    Map<Theory, List<Transition.Member>> scans = new LinkedHashMap<>();
     for (Subject subject : subjects.values()) {
       TopicResults results = topics.get(new Topic(subject.ensemble().id(), ""));
       if (results != null && results.histogram() != null) {
@@ -92,7 +103,7 @@ public final class Analyzer {
             subject.theory().withGauge(new GaugeAction(0, gauge.c0(), gauge.c1(), gauge.c2()));
         scans
             .computeIfAbsent(atAnyBeta, unused -> new ArrayList<>())
-            .add(new Transition.Point(subject, results.histogram()));
+            .add(new Transition.Member(subject, results.histogram()));
       }
     }
     scans.values().parallelStream()
@@ -100,6 +111,7 @@ public final class Analyzer {
         .map(Transition::new)
         .toList()
         .forEach(transition -> transitions.put(transition.subject().ensemble().id(), transition));
+    transitions.values().forEach(transition -> overlaps.putAll(transition.overlaps()));
   }
 
   private Results results() {
@@ -122,29 +134,48 @@ public final class Analyzer {
         "", none -> TopicResults.of(subject, links, Histories.of(List.of()), 0));
     List<Stop> failed = stops.getOrDefault(id, List.of());
     List<EstimateRow> estimates = new ArrayList<>();
-    List<Finding> findings = new ArrayList<>();
     List<Portrait> portraits = new ArrayList<>();
-    if (!failed.isEmpty()) {
-      findings.add(new Finding(id, Check.FAILED_CHAINS, describe(failed)));
-    }
+    Checklist checks = new Checklist();
+    checks.add(Check.FAILED_CHAINS, verdict(failed));
+    String refusal = byMeasurement.get("").refusal();
     for (TopicResults topic : byMeasurement.values()) {
-      topic.lines().forEach(e -> estimates.add(e.row(subject, topic.topic(), failed.size())));
-      findings.addAll(topic.findings());
+      for (Sheet.Line line : topic.lines()) {
+        boolean stands =
+            refusal == null
+                || (line.value() != null && LinkEstimates.OF_UPDATE.contains(line.key()));
+        estimates.add(
+            (stands ? line : line.refused(refusal)).row(subject, topic.topic(), failed.size()));
+      }
+      checks.addAll(topic.checks());
       portraits.addAll(topic.portraits());
     }
     Transition transition = transitions.get(id);
     if (transition != null) {
       transition.lines().forEach(e -> estimates.add(e.row(subject, links, failed.size())));
-      findings.addAll(transition.findings());
     }
+    checks.add(Check.OVERLAP, overlaps.getOrDefault(id, NOT_REWEIGHTED));
+    checks.otherwise(
+        Check.FROZEN_TOPOLOGY,
+        subject.isPeriodic()
+            ? "no flow has been measured"
+            : "time has ends, so the charge is no integer");
+    Equilibrium.CHECKS.forEach(check -> checks.otherwise(check, "there are no trajectories"));
     List<Results.Point> curve = transition == null ? List.of() : transition.curve();
-    return new Results.OfEnsemble(subject.ensemble(), estimates, findings, portraits, curve);
+    return new Results.OfEnsemble(
+        subject.ensemble(), estimates, checks.rows(subject.studies(), id), portraits, curve);
   }
 
-  private static String describe(List<Stop> failed) {
+  private static Verdict verdict(List<Stop> failed) {
+    if (failed.isEmpty()) {
+      return Verdict.passed("no chain is stopped");
+    }
     Stop first = failed.get(0);
-    return "%s stopped, which can bias the means; chain %s at trajectory %s: %s"
-        .formatted(
-            failed.size(), first.chain(), first.failure().trajectory(), first.failure().cause());
+    return Verdict.failed(
+        "%s stopped, which can bias the means; chain %s at trajectory %s: %s"
+            .formatted(
+                failed.size(),
+                first.chain(),
+                first.failure().trajectory(),
+                first.failure().cause()));
   }
 }

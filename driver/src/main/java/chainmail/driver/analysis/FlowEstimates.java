@@ -18,6 +18,8 @@ final class FlowEstimates {
   static final String CHARGE = "topological_charge";
 
   static final String SUSCEPTIBILITY = "topological_susceptibility";
+  static final Key T0 = Key.of("t0");
+
   private static final String ENERGY = "flow_energy_clover";
 
   /** Of the flow time, or absolute below a flow time of 1. */
@@ -26,6 +28,9 @@ final class FlowEstimates {
   private final Histories histories;
   private final double[] times;
   private final double reference;
+
+  /** The shortest periodic extent, or the distance between the ends if that is shorter. */
+  private final int room;
 
   /** Null when time is periodic. */
   private final Plateau slices;
@@ -36,6 +41,7 @@ final class FlowEstimates {
         histories.keys(ENERGY).stream().mapToDouble(Key::flowTime).distinct().sorted().toArray();
     reference = subject.analysis().flowReference();
     int ends = subject.theory().boundary().time().distance(subject.theory().lattice().t());
+    room = Math.min(ends, subject.theory().lattice().shortestInSpace());
     int margin = ends / 2 - ends / 16;
     slices = subject.isPeriodic() ? null : Plateau.of(subject.analysis(), margin, ends - margin);
   }
@@ -64,7 +70,7 @@ final class FlowEstimates {
       int index = i;
       sheet.add(Key.of("t2_energy").atFlowTime(times[i]), slices, () -> t2Energy(index));
     }
-    sheet.add(Key.of("t0"), method, () -> crossing("t^2 E", this::t2Energy));
+    sheet.add(T0, method, () -> crossing("t^2 E", this::t2Energy));
     sheet.add(
         Key.of("w0"),
         method,
@@ -84,7 +90,7 @@ final class FlowEstimates {
 
   /** t d(t^2 E)/dt, from the polynomial through the five nearest flow times. */
   private Quantity slope(int i) {
-    Stencil stencil = stencil(i - 2, 5);
+    Nodes stencil = stencil(i - 2, 5);
     return stencil
         .sum(
             this::t2Energy,
@@ -104,12 +110,13 @@ final class FlowEstimates {
     }
     if (above == points) {
       throw new NoEstimate(
-          "the flow stops at %s, where %s = %s is short of the reference %s"
+          "the flow stops at %s, where %s = %s is short of the reference %s%s"
               .formatted(
                   times[points - 1],
                   name,
                   NoEstimate.brief(curve.apply(points - 1).value()),
-                  reference));
+                  reference,
+                  fits(times[points - 1]) ? "" : ", and " + tooSmall()));
     }
     if (above == 0) {
       throw new NoEstimate(name + " is above the reference " + reference + " from the start");
@@ -119,7 +126,7 @@ final class FlowEstimates {
           "the flow times %s and %s are too far apart to interpolate"
               .formatted(times[above - 1], times[above]));
     }
-    Stencil stencil = stencil(above - 2, 4);
+    Nodes stencil = stencil(above - 2, 4);
     PolynomialFunction cubic = new PolynomialFunction(new double[] {-reference});
     for (int k = 0; k < stencil.nodes.length; k++) {
       double value = curve.apply(stencil.first + k).value();
@@ -128,25 +135,40 @@ final class FlowEstimates {
     double low = times[above - 1] - stencil.origin;
     double high = times[above] - stencil.origin;
     double x = new BrentSolver(1e-14, 1e-14, 1e-12).solve(200, cubic, low, high);
+    if (!fits(stencil.origin + x)) {
+      throw new NoEstimate(tooSmall());
+    }
     Quantity atRoot = stencil.sum(curve, k -> stencil.basis(k).value(x));
     return atRoot.mapped(stencil.origin + x, -1 / cubic.polynomialDerivative().value(x));
   }
 
-  private Stencil stencil(int wantedFirst, int wantedSize) {
+  /**
+   * Beyond half the lattice, the flow's radius sqrt(8t) measures the lattice and not the theory.
+   */
+  private boolean fits(double time) {
+    return Math.sqrt(8 * time) <= room / 2.0;
+  }
+
+  private String tooSmall() {
+    return "the lattice is too small: sqrt(8t) at this scale exceeds half its shortest extent, "
+        + room;
+  }
+
+  private Nodes stencil(int wantedFirst, int wantedSize) {
     int size = Math.min(wantedSize, times.length);
     int first = Math.max(0, Math.min(wantedFirst, times.length - size));
     double[] nodes = new double[size];
     Arrays.setAll(nodes, k -> times[first + k] - times[first]);
-    return new Stencil(first, times[first], nodes);
+    return new Nodes(first, times[first], nodes);
   }
 
   /** Consecutive flow times, measured from the first of them. */
-  private static final class Stencil {
+  private static final class Nodes {
     private final int first;
     private final double origin;
     private final double[] nodes;
 
-    Stencil(int first, double origin, double[] nodes) {
+    Nodes(int first, double origin, double[] nodes) {
       this.first = first;
       this.origin = origin;
       this.nodes = nodes;

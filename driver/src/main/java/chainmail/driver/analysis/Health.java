@@ -2,30 +2,38 @@ package chainmail.driver.analysis;
 
 import static chainmail.driver.analysis.LinkEstimates.PLAQUETTE;
 import static chainmail.driver.analysis.stats.NoEstimate.brief;
+import static java.util.stream.Collectors.joining;
 
-import chainmail.driver.analysis.Finding.Check;
+import chainmail.driver.analysis.health.CentreSectors;
+import chainmail.driver.analysis.health.Check;
+import chainmail.driver.analysis.health.Checklist;
+import chainmail.driver.analysis.health.Equilibrium;
+import chainmail.driver.analysis.health.Movement;
+import chainmail.driver.analysis.health.Significance;
+import chainmail.driver.analysis.health.Verdict;
 import chainmail.driver.analysis.stats.Estimate;
-import chainmail.driver.analysis.stats.Quantity;
 import chainmail.driver.analysis.stats.Timeline;
-import java.util.ArrayList;
-import java.util.HashSet;
+import chainmail.io.study.Centre;
+import chainmail.io.study.Coordinate;
+import chainmail.io.study.Theory;
+import chainmail.io.table.Tables.MeasurementRow;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
-import org.hipparchus.distribution.continuous.TDistribution;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
-/** The health checks of one topic. A study has many ensembles, so the thresholds are wide. */
+/** Puts the histories of one topic to the health checks that concern them. */
 final class Health {
   private static final double LOWEST_ACCEPTANCE = 0.5;
-  private static final double FEWEST_ERRORS = 4.5;
-
-  /** Chains from one field count as independent after so many autocorrelation times. */
-  private static final int DECORRELATED = 5;
+  private static final Key COUPLING = Key.of("ds_deta_gauge");
 
   private final Subject subject;
   private final Histories histories;
   private final Timeline timeline;
   private final Sheet sheet;
-  private final List<Finding> findings = new ArrayList<>();
+  private final Checklist checks = new Checklist();
+  private String refusal;
 
   private Health(Subject subject, Histories histories, Sheet sheet) {
     this.subject = subject;
@@ -34,181 +42,223 @@ final class Health {
     this.sheet = sheet;
   }
 
-  static List<Finding> ofTrajectories(Subject subject, Histories histories, Sheet sheet) {
+  /** The histories are without the {@code inexact} samples, which the cut had left. */
+  static Health of(Subject subject, Topic topic, Histories histories, Sheet sheet, int inexact) {
     Health health = new Health(subject, histories, sheet);
-    int samples = histories.timeline().size();
-    if (samples < Estimate.FEWEST_SAMPLES && subject.ensemble().trajectories() > 0) {
-      health.warn(Check.SHORT_CHAINS, samples + " trajectories after the cut are too few to check");
+    if (topic.isTrajectories()) {
+      health.checks.add(Check.INEXACT_UPDATE, health.exactness(inexact));
+      health.checkTrajectories();
+    } else {
+      health.checkMeasurement();
     }
-    health.checkUpdate();
-    List<Key> keys =
-        subject.isPeriodic() ? List.of(PLAQUETTE, LinkEstimates.POLYAKOV) : List.of(PLAQUETTE);
-    keys.forEach(key -> sheet.find(key).ifPresent(health::checkEquilibrium));
-    return health.findings;
-  }
-
-  static List<Finding> ofMeasurement(Subject subject, Histories histories, Sheet sheet) {
-    Health health = new Health(subject, histories, sheet);
-    List<Key> charges = FlowEstimates.charges(histories);
-    if (subject.isPeriodic() && !charges.isEmpty()) {
-      sheet.find(charges.get(charges.size() - 1)).ifPresent(health::checkTopology);
-    }
-    sheet.find(Key.of("ds_deta_gauge")).ifPresent(health::checkEquilibrium);
-    return health.findings;
-  }
-
-  private void checkUpdate() {
-    sheet
-        .find(LinkEstimates.ACCEPTANCE)
-        .filter(acceptance -> acceptance.value() < LOWEST_ACCEPTANCE)
-        .ifPresent(a -> warn(Check.ACCEPTANCE, "is " + brief(a.value()) + "; raise update.steps"));
-    sheet
-        .find(LinkEstimates.EXP_DELTA_H)
-        .filter(
-            e -> Math.abs(e.value() - 1) > e.error() * threshold((double) e.tally().samples() / 3))
-        .ifPresent(
-            e ->
-                warn(
-                    Check.EXP_DELTA_H,
-                    "<exp(-dH)> = %s +- %s instead of 1; thermalise longer, raise update.steps or tighten the solver"
-                        .formatted(brief(e.value()), brief(e.error()))));
-  }
-
-  private void checkEquilibrium(Sheet.Line entry) {
-    Key key = entry.key();
-    if (Boolean.FALSE.equals(entry.tally().chainsAgree())) {
-      warn(Check.CHAINS_DISAGREE, key.label() + " differs between chains more than within them");
-    }
-    checkStarts(key);
-    checkDrift(entry);
-    checkLength(entry);
-    Set<String> parents = new HashSet<>();
-    boolean forked = false;
-    for (int r = 0; r < timeline.chains(); r++) {
-      String parent = subject.origin(timeline.id(r)).parent();
-      forked |= !parent.isEmpty() && !parents.add(parent);
-    }
-    if (forked && subject.largestSkip() < DECORRELATED * entry.tauInt()) {
-      warn(
-          Check.FORKS,
-          "chains from one field have not decorrelated at the cut; set analysis.skip to at least "
-              + (long) Math.ceil(DECORRELATED * entry.tauInt()));
-    }
-  }
-
-  private void checkStarts(Key key) {
-    Quantity hot = startedFrom("hot", key);
-    Quantity cold = startedFrom("cold", key);
-    if (Math.min(hot.timeline().size(), cold.timeline().size()) >= Estimate.FEWEST_SAMPLES) {
-      Estimate a = Estimate.of(hot);
-      Estimate b = Estimate.of(cold);
-      double limit = Math.hypot(a.error(), b.error()) * threshold(a.freedom() + b.freedom());
-      if (Math.abs(a.value() - b.value()) > limit) {
-        warn(
-            Check.HOT_AND_COLD,
-            "%s is %s after hot starts and %s after cold ones; thermalise longer"
-                .formatted(key.label(), brief(a.value()), brief(b.value())));
-      }
-    }
-  }
-
-  private Quantity startedFrom(String start, Key key) {
-    boolean[] chosen = new boolean[timeline.chains()];
-    for (int r = 0; r < chosen.length; r++) {
-      chosen[r] = subject.origin(timeline.id(r)).start().equals(start);
-    }
-    return histories.mean(key, (r, i) -> chosen[r]);
+    return health;
   }
 
   /**
-   * Compares the first half, quarter, eighth, ... of all chains with their second half. Only that
-   * gives the size of the fluctuations, since a drift would inflate it and so hide itself.
+   * Whether any check looks at a measured row. A run reads no others, and so checks all the same.
    */
-  private void checkDrift(Sheet.Line entry) {
-    Key key = entry.key();
-    Quantity secondHalf =
-        histories.mean(key, (r, i) -> i - timeline.start(r) >= timeline.length(r) / 2);
-    if (secondHalf.timeline().size() < Estimate.FEWEST_SAMPLES) {
+  static boolean reads(MeasurementRow row) {
+    return !row.at().has(Coordinate.T)
+        && (row.observable().equals(FlowEstimates.CHARGE)
+            || row.observable().equals(COUPLING.observable()));
+  }
+
+  Checklist checks() {
+    return checks;
+  }
+
+  /** Why the chains do not sample the ensemble's theory, so that none of its means is right. */
+  Optional<String> refusal() {
+    return Optional.ofNullable(refusal);
+  }
+
+  private void checkTrajectories() {
+    checks.add(Check.EXP_DELTA_H, energyConservation());
+    checks.add(Check.ACCEPTANCE, acceptance());
+    checks.add(Check.CENTRE_SECTOR, centreSector());
+    if (timeline.size() == 0 && subject.ensemble().trajectories() == 0) {
       return;
     }
-    Estimate late = Estimate.of(secondHalf);
-    double[] values = histories.values(key);
-    for (int parts = 2; parts <= timeline.size() / timeline.chains(); parts *= 2) {
-      double sum = 0;
-      int samples = 0;
-      double variance = 0;
-      for (int r = 0; r < timeline.chains(); r++) {
-        int length = timeline.length(r) / parts;
-        for (int i = 0; i < length; i++) {
-          sum += values[timeline.start(r) + i] - late.value();
-        }
-        samples += length;
-        variance += late.variance() * length * Math.min(length, 2 * late.tau());
-      }
-      double error = Math.hypot(Math.sqrt(variance) / samples, late.error());
-      if (Math.abs(sum / samples) > error * threshold(late.freedom())) {
-        warnOfDrift(entry, parts, sum / samples, late.value());
-        return;
-      }
-    }
-  }
-
-  private void warnOfDrift(Sheet.Line entry, int parts, double shift, double late) {
-    warn(
-        Check.DRIFT,
-        "%s is off by %s in the first 1/%s after the cut; raise analysis.skip"
-            .formatted(entry.key().label(), brief(shift), parts));
-    double bias = entry.value() - late;
-    if (timeline.chains() >= Estimate.MANY_CHAINS && Math.abs(bias) > entry.error()) {
-      warn(
-          Check.SHARED_BIAS,
-          "all %s chains share a bias of about %s in %s, whose error is %s; more chains do not average it away"
-              .formatted(
-                  timeline.chains(), brief(bias), entry.key().label(), brief(entry.error())));
-    }
-  }
-
-  private void checkLength(Sheet.Line entry) {
-    double length = timeline.spacing() * timeline.size() / timeline.chains();
-    if (length < Estimate.SHORT * entry.tauInt()) {
-      warn(
+    if (timeline.size() < Estimate.FEWEST_SAMPLES) {
+      checks.add(
           Check.SHORT_CHAINS,
-          "chains of %s trajectories are under %s times tau_int = %s of %s; run them longer"
-              .formatted(
-                  Math.round(length), Estimate.SHORT, brief(entry.tauInt()), entry.key().label()));
+          Verdict.failed(timeline.size() + " trajectories after the cut are too few for an error"));
+    }
+    checkEquilibrium(PLAQUETTE);
+    if (subject.isPeriodic()) {
+      checkEquilibrium(LinkEstimates.POLYAKOV);
     }
   }
 
-  /** Frozen: the nearest integer to the charge changes in under 5% of steps, and rarely a chain. */
-  private void checkTopology(Sheet.Line entry) {
-    double[] charge = histories.values(entry.key());
-    int steps = timeline.size() - timeline.chains();
-    int changes =
-        timeline.select(
-                (r, i) ->
-                    i > timeline.start(r) && Math.round(charge[i]) != Math.round(charge[i - 1]))
-            .length;
-    if (steps >= Estimate.FEWEST_SAMPLES
-        && changes < Math.min(0.05 * steps, 10 * timeline.chains())) {
-      warn(
-          Check.FROZEN_TOPOLOGY,
-          "the charge changed its sector %s times in %s steps between measurements"
-              .formatted(changes, steps));
-    } else if (entry.tauInt() > timeline.spacing()) {
-      checkLength(entry);
+  private void checkMeasurement() {
+    List<Key> charges = FlowEstimates.charges(histories);
+    if (subject.isPeriodic() && !charges.isEmpty()) {
+      checkTopology(charges.get(charges.size() - 1));
+    }
+    if (histories.has(COUPLING)) {
+      checkEquilibrium(COUPLING);
     }
   }
 
-  /** In standard errors, and wider where the error is itself uncertain. */
-  private static double threshold(double freedom) {
-    double student = new TDistribution(Math.min(freedom, 100)).inverseCumulativeProbability(0.9995);
-    return Math.max(FEWEST_ERRORS, student);
+  private Verdict exactness(int inexact) {
+    if (inexact == 0) {
+      return timeline.size() == 0
+          ? Verdict.notChecked("there are no trajectories")
+          : Verdict.passed("an exact update made every trajectory after the cut");
+    }
+    String message =
+        "%s trajectories are left out, since they were made by or follow an update with too loose a tolerance; extend the study, and set analysis.skip beyond that update"
+            .formatted(inexact);
+    return timeline.size() < Estimate.FEWEST_SAMPLES ? refuse(message) : Verdict.failed(message);
   }
 
-  /** Once for each check: the first observable to fail it speaks for the others. */
-  private void warn(Check check, String message) {
-    if (findings.stream().noneMatch(finding -> finding.check() == check)) {
-      findings.add(new Finding(subject.ensemble().id(), check, message));
+  /** Why the update cannot be judged by its dH, if it cannot. */
+  private Optional<Verdict> withoutDeltaH() {
+    Optional<Sheet.Line> deltaH = sheet.find(LinkEstimates.DELTA_H);
+    if (deltaH.isEmpty()) {
+      return Optional.of(Verdict.notChecked("too few trajectories under the latest update"));
+    }
+    return deltaH
+        .filter(line -> line.value() == 0 && line.error() == 0)
+        .map(line -> Verdict.notChecked("the heat bath has no accept step"));
+  }
+
+  private Verdict energyConservation() {
+    Optional<Sheet.Line> mean = sheet.find(LinkEstimates.EXP_DELTA_H);
+    if (withoutDeltaH().isPresent() || mean.isEmpty()) {
+      return withoutDeltaH().orElse(Verdict.failed("<exp(-dH)> is not finite; thermalise longer"));
+    }
+    Sheet.Line e = mean.get();
+    return Significance.exceeds(e.value() - 1, e.error(), (double) e.tally().samples() / 3)
+        ? Verdict.failed(
+            "<exp(-dH)> = %s +- %s instead of 1; thermalise longer or raise update.steps"
+                .formatted(brief(e.value()), brief(e.error())))
+        : Verdict.passed("<exp(-dH)> is 1 within its error");
+  }
+
+  private Verdict acceptance() {
+    List<Integer> stuck =
+        timeline.size() == 0
+            ? List.of()
+            : Movement.stuckChains(timeline, histories.values(LinkEstimates.ACCEPTANCE));
+    if (!stuck.isEmpty()) {
+      return refuse(
+          "%s accepted no trajectory after the cut; raise update.steps, and then analysis.skip"
+              .formatted(name(stuck.stream())));
+    }
+    return withoutDeltaH()
+        .orElseGet(
+            () -> {
+              double share = sheet.find(LinkEstimates.ACCEPTANCE).orElseThrow().value();
+              return share < LOWEST_ACCEPTANCE
+                  ? Verdict.failed("is " + brief(share) + "; raise update.steps")
+                  : Verdict.passed("at least half of the trajectories are accepted");
+            });
+  }
+
+  private Verdict centreSector() {
+    Theory theory = subject.theory();
+    if (!subject.isPeriodic()) {
+      return Verdict.notChecked("time has ends, so there are no sectors");
+    }
+    List<Double> favoured = new Centre(theory).favouredPhases(0);
+    if (favoured.isEmpty()) {
+      return Verdict.notChecked("no sea quarks favour a sector");
+    }
+    if (sheet.find(LinkEstimates.POLYAKOV).isEmpty()) {
+      return Verdict.notChecked("too few trajectories after the cut");
+    }
+    List<CentreSectors.Trap> traps =
+        new CentreSectors(theory.colours(), favoured, theory.lattice().spatialVolume())
+            .traps(
+                timeline,
+                histories.values(LinkEstimates.POLYAKOV_RE),
+                histories.values(LinkEstimates.POLYAKOV_IM));
+    if (traps.isEmpty()) {
+      return Verdict.passed("no chain is trapped in a sector that the quarks suppress");
+    }
+    boolean escaped = traps.stream().allMatch(t -> t.samples() < 0.9 * timeline.length(t.chain()));
+    long until =
+        traps.stream()
+            .mapToLong(t -> timeline.trajectory(timeline.start(t.chain()) + t.samples() - 1))
+            .max()
+            .orElseThrow();
+    return refuse(
+        "the Polyakov loop of %s is trapped in a centre sector that the quarks suppress; %s"
+            .formatted(
+                name(traps.stream().map(CentreSectors.Trap::chain)),
+                escaped
+                    ? "set analysis.skip beyond " + until
+                    : "leave that out with analysis.exclude, or run new chains from hot starts"));
+  }
+
+  private Verdict refuse(String reason) {
+    refusal = refusal == null ? reason : refusal;
+    return Verdict.failed(reason);
+  }
+
+  /** Such as "chains 0, 3", of their places in the timeline. Pooled folders count from 1. */
+  private String name(Stream<Integer> places) {
+    List<Integer> ids = places.map(timeline::id).toList();
+    boolean pooled = subject.skips().size() > 1;
+    return ids.stream()
+        .map(
+            id ->
+                Timeline.numberOf(id) + (pooled ? " of folder " + (Timeline.studyOf(id) + 1) : ""))
+        .collect(joining(", ", ids.size() == 1 ? "chain " : "chains ", ""));
+  }
+
+  private void checkEquilibrium(Key key) {
+    if (sheet.find(key).isEmpty()) {
+      Verdict tooFew = Verdict.notChecked("too few samples after the cut");
+      Equilibrium.CHECKS.forEach(check -> checks.add(check, tooFew));
+      return;
+    }
+    List<Subject.Origin> origins =
+        IntStream.range(0, timeline.chains())
+            .mapToObj(r -> subject.origin(timeline.id(r)))
+            .toList();
+    List<String> parents =
+        origins.stream().map(Subject.Origin::parent).filter(parent -> !parent.isEmpty()).toList();
+    Equilibrium history = new Equilibrium(key.label(), histories.mean(key));
+    checks.add(Check.CHAINS_DISAGREE, history.agreement());
+    checks.add(
+        Check.HOT_AND_COLD,
+        history.starts(
+            r -> origins.get(r).start().equals("hot"), r -> origins.get(r).start().equals("cold")));
+    history.addDriftAndBias(checks);
+    checks.add(Check.SHORT_CHAINS, history.length());
+    checks.add(
+        Check.FORKS,
+        Set.copyOf(parents).size() < parents.size()
+            ? history.forks(subject.largestSkip())
+            : Verdict.passed("no two chains start from one field"));
+  }
+
+  /**
+   * Only a volume that is small in physical units can rightly stay at Q = 0, so otherwise a frozen
+   * charge has no mean and no susceptibility.
+   */
+  private void checkTopology(Key key) {
+    Optional<Sheet.Line> mean = sheet.find(key);
+    double[] charge = histories.values(key);
+    Verdict verdict =
+        mean.isEmpty()
+            ? Verdict.notChecked("too few measurements of the charge")
+            : Movement.topology(timeline, charge);
+    checks.add(Check.FROZEN_TOPOLOGY, verdict);
+    if (!verdict.hasFailed()) {
+      mean.filter(line -> line.tauInt() > timeline.spacing())
+          .ifPresent(
+              line ->
+                  checks.add(
+                      Check.SHORT_CHAINS,
+                      new Equilibrium(key.label(), histories.mean(key)).length()));
+    } else if (Movement.dwellsOnCharge(timeline, charge)
+        || sheet.find(FlowEstimates.T0).isPresent()) {
+      sheet.refuse(
+          Set.of(FlowEstimates.CHARGE, FlowEstimates.SUSCEPTIBILITY),
+          "frozen topology: " + verdict.message());
     }
   }
 }

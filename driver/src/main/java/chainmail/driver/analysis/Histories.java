@@ -94,10 +94,15 @@ final class Histories implements Serializable {
     return Quantity.mean(timeline, values(key));
   }
 
-  /** The mean over the chosen samples alone. */
-  Quantity mean(Key key, Timeline.Choice choice) {
+  /** The chosen samples of some observables. These histories stay as they are. */
+  Histories part(Timeline.Choice choice, List<Key> keys) {
     int[] samples = timeline.select(choice);
-    return Quantity.mean(timeline.at(samples), at(values(key), samples));
+    boolean all = samples.length == timeline.size();
+    NavigableMap<Key, double[]> part = new TreeMap<>();
+    keys.stream()
+        .filter(this::has)
+        .forEach(k -> part.put(k, all ? values(k) : at(values(k), samples)));
+    return new Histories(all ? timeline : timeline.at(samples), part);
   }
 
   private static double[] at(double[] values, int[] samples) {

@@ -11,14 +11,17 @@ final class LinkEstimates {
   static final Key PLAQUETTE = Key.of("plaquette");
   static final Key ACTION = Key.of("gauge_action");
   static final Key POLYAKOV = Key.of("polyakov_abs");
+  static final Key POLYAKOV_RE = Key.of("polyakov_re");
+  static final Key POLYAKOV_IM = Key.of("polyakov_im");
   static final Key ACCEPTANCE = Key.of("acceptance");
   static final Key DELTA_H = Key.of("delta_h");
   static final Key EXP_DELTA_H = Key.of("exp_minus_delta_h");
 
+  /** These describe the update, not the theory. */
+  static final List<Key> OF_UPDATE = List.of(ACCEPTANCE, DELTA_H, EXP_DELTA_H);
+
   private static final Key SPATIAL = Key.of("plaquette_spatial");
   private static final Key TEMPORAL = Key.of("plaquette_temporal");
-  private static final Key POLYAKOV_RE = Key.of("polyakov_re");
-  private static final Key POLYAKOV_IM = Key.of("polyakov_im");
 
   private LinkEstimates() {}
 
@@ -39,22 +42,22 @@ final class LinkEstimates {
   /** The Polyakov loop winds around time only if that is periodic. */
   static List<Key> primaries(Subject subject) {
     return subject.isPeriodic()
-        ? List.of(
-            PLAQUETTE,
-            SPATIAL,
-            TEMPORAL,
-            ACTION,
-            POLYAKOV_RE,
-            POLYAKOV_IM,
-            POLYAKOV,
-            ACCEPTANCE,
-            DELTA_H)
-        : List.of(PLAQUETTE, SPATIAL, TEMPORAL, ACTION, ACCEPTANCE, DELTA_H);
+        ? List.of(PLAQUETTE, SPATIAL, TEMPORAL, ACTION, POLYAKOV_RE, POLYAKOV_IM, POLYAKOV)
+        : List.of(PLAQUETTE, SPATIAL, TEMPORAL, ACTION);
+  }
+
+  /** Acceptance and dH change with the update, so only the latest counts. */
+  static Histories ofLatestUpdate(Subject subject, Histories histories) {
+    return histories.part(subject.updates().underLatest(histories.timeline()), OF_UPDATE);
   }
 
   static void derive(Subject subject, Histories histories, Sheet sheet) {
     Extents lattice = subject.theory().lattice();
-    sheet.add(EXP_DELTA_H, () -> mean(histories, DELTA_H, deltaH -> Math.exp(-deltaH)));
+    Histories latest = ofLatestUpdate(subject, histories);
+    Sheet ofUpdate = sheet.on(latest.timeline());
+    ofUpdate.add(ACCEPTANCE, () -> latest.mean(ACCEPTANCE));
+    ofUpdate.add(DELTA_H, () -> latest.mean(DELTA_H));
+    ofUpdate.add(EXP_DELTA_H, () -> mean(latest, DELTA_H, deltaH -> Math.exp(-deltaH)));
     sheet.add(
         Key.of("plaquette_susceptibility"),
         () -> variance(histories, PLAQUETTE).times((double) lattice.volume()));

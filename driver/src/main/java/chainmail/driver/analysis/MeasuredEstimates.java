@@ -2,6 +2,8 @@ package chainmail.driver.analysis;
 
 import chainmail.driver.analysis.stats.NoEstimate;
 import chainmail.driver.analysis.stats.Quantity;
+import chainmail.io.study.Coordinate;
+import chainmail.io.study.RunningCoupling;
 import java.util.List;
 
 /** What a measurement gives beyond its means. Each rule looks for the observables that it needs. */
@@ -37,11 +39,16 @@ final class MeasuredEstimates {
     others.condensateSusceptibility();
   }
 
-  /** gbar^2 = k / mean(dS/d eta); and vbar, from 1 / gbar_nu^2 = 1 / gbar^2 - nu vbar. */
+  /** vbar follows from 1 / gbar_nu^2 = 1 / gbar^2 - nu vbar. */
   private void coupling() {
     if (histories.has(Key.of("ds_deta_gauge"))) {
       sheet.add(
-          Key.of("sf_coupling"), () -> norm().over(total("ds_deta").requireSignal("dS/d eta")));
+          Key.of("sf_coupling"),
+          () -> {
+            Quantity derivative = total("ds_deta").requireSignal("dS/d eta");
+            RunningCoupling coupling = new RunningCoupling(norm().value(), derivative.value());
+            return derivative.mapped(coupling.value(), coupling.slope());
+          });
     }
     if (histories.has(Key.of("ds_deta_dnu_gauge"))) {
       sheet.add(Key.of("sf_vbar"), () -> total("ds_deta_dnu").over(norm()).times(-1));
@@ -54,11 +61,15 @@ final class MeasuredEstimates {
 
   /** The gauge part of a derivative and that of the sea quarks. */
   private Quantity total(String derivative) {
-    Quantity sum = histories.mean(Key.of(derivative + "_gauge"));
-    for (Key quarks : histories.keys(derivative + "_fermion")) {
-      sum = sum.plus(1, histories.mean(quarks));
+    Quantity gauge = histories.mean(Key.of(derivative + "_gauge"));
+    Key quarks = Key.of(derivative + "_fermion");
+    if (histories.has(quarks)) {
+      return gauge.plus(1, histories.mean(quarks));
     }
-    return sum;
+    if (RunningCoupling.needsQuarks(subject.theory())) {
+      throw new NoEstimate("the part of the sea quarks was not measured; it needs vectors > 0");
+    }
+    return gauge;
   }
 
   /** V(r, t) = ln W(r, t) / W(r, t + 1); the potential takes the largest t with a good signal. */
@@ -70,7 +81,7 @@ final class MeasuredEstimates {
         Key loop = loops.atT(t);
         sheet.add(loop.named("effective_potential"), () -> effectivePotential(loop));
         Quantity next = histories.mean(loops.atT(t + 1));
-        precise &= next.naiveError() <= LOOP_PRECISION * next.value();
+        precise &= fitsInTime(t + 1) && next.naiveError() <= LOOP_PRECISION * next.value();
         best = precise ? t : best;
       }
       Key chosen = loops.atT(best);
@@ -87,8 +98,27 @@ final class MeasuredEstimates {
     return logarithm(loop).plus(-1, logarithm(loop.atT(loop.t() + 1)));
   }
 
+  /**
+   * Of a loop or a correlator that spans at most half of each periodic extent that it lies along.
+   */
   private Quantity logarithm(Key key) {
+    int distance = key.at().get(Coordinate.R);
+    int extent = subject.theory().lattice().shortestInSpace();
+    if (2 * distance > extent) {
+      throw new NoEstimate(
+          "the lattice is too small: r = %s is over half the spatial extent %s"
+              .formatted(distance, extent));
+    }
+    if (key.t() != null && !fitsInTime(key.t())) {
+      throw new NoEstimate(
+          "the lattice is too small: a loop of t = %s is over half the time extent %s"
+              .formatted(key.t(), subject.theory().lattice().t()));
+    }
     return histories.mean(key).requirePositive(key.label()).log();
+  }
+
+  private boolean fitsInTime(int height) {
+    return !subject.isPeriodic() || 2 * height <= subject.theory().lattice().t();
   }
 
   /** The disconnected part, V times the variance of psibar_psi without that of its noise. */

@@ -1,7 +1,9 @@
 package chainmail.driver.analysis;
 
+import chainmail.driver.analysis.stats.LeastSquares;
 import chainmail.driver.analysis.stats.NoEstimate;
 import chainmail.driver.analysis.stats.Quantity;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -97,55 +99,34 @@ final class MesonMasses {
    */
   private Quantity fit(Plateau range) {
     int n = range.size();
-    if (n < 2) {
-      throw new NoEstimate("a fit needs two time slices");
+    if (n < 2 || (subject.isPeriodic() && n == 2 && range.first() + range.last() == extent)) {
+      throw new NoEstimate("a fit needs two time slices that do not mirror each other");
     }
     List<Quantity> logs =
         IntStream.rangeClosed(range.first(), range.last())
             .mapToObj(t -> correlator(t).requirePositive("the correlator at t = " + t).log())
             .toList();
-    double[] weights =
-        logs.stream().mapToDouble(log -> Math.pow(Math.max(log.naiveError(), 1e-12), -2)).toArray();
     double mass = 1;
     for (int iteration = 0; iteration < ITERATIONS && mass > 1e-6; iteration++) {
-      double[] response = response(range, weights, mass);
-      double step = 0;
+      List<Quantity> residuals = new ArrayList<>();
+      double[][] design = new double[n][];
       for (int k = 0; k < n; k++) {
-        step += response[k] * (logs.get(k).value() - logShape(mass, range.first() + k));
+        int t = range.first() + k;
+        residuals.add(logs.get(k).mapped(logs.get(k).value() - logShape(mass, t), 1));
+        design[k] = new double[] {1, logShapeByMass(mass, t)};
       }
-      if (Math.abs(step) < 1e-11) {
-        Quantity sum = logs.get(0).times(response[0]);
-        for (int k = 1; k < n; k++) {
-          sum = sum.plus(response[k], logs.get(k));
-        }
-        return sum.mapped(mass + step, 1);
+      Quantity step = LeastSquares.parameter(1, design, residuals);
+      if (Math.abs(step.value()) < 1e-11) {
+        return step.mapped(mass + step.value(), 1);
       }
-      mass = Math.max(mass + step, mass / 2);
+      mass = Math.max(mass + step.value(), mass / 2);
     }
     throw new NoEstimate("the fit failed: the correlator does not decay with a positive mass");
   }
 
-  /** dm / d ln C(t), with ln A eliminated. */
-  private double[] response(Plateau range, double[] weights, double mass) {
-    double[] slopes = new double[weights.length];
-    double centre = 0;
-    double total = 0;
-    for (int k = 0; k < slopes.length; k++) {
-      int t = range.first() + k;
-      double x = extent / 2.0 - t;
-      slopes[k] = subject.isPeriodic() ? x * Math.tanh(mass * x) : -t;
-      centre += weights[k] * slopes[k];
-      total += weights[k];
-    }
-    double norm = 0;
-    for (int k = 0; k < slopes.length; k++) {
-      slopes[k] -= centre / total;
-      norm += weights[k] * slopes[k] * slopes[k];
-    }
-    for (int k = 0; k < slopes.length; k++) {
-      slopes[k] *= weights[k] / norm;
-    }
-    return slopes;
+  private double logShapeByMass(double mass, int t) {
+    double x = extent / 2.0 - t;
+    return subject.isPeriodic() ? x * Math.tanh(mass * x) : -t;
   }
 
   private double logShape(double mass, int t) {

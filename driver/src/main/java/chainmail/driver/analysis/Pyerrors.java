@@ -7,6 +7,7 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -18,26 +19,36 @@ public final class Pyerrors {
   /** The fewest samples that pyerrors accepts on a replica. */
   private static final int SHORTEST_REPLICA = 5;
 
-  /** What was written, and how many chains of a topic were too short for it. */
-  public record Summary(int observables, int shortChains) {}
+  /** Trajectory numbers are kept if this share of the steps between samples is the shortest. */
+  private static final double REGULAR = 0.9;
+
+  /**
+   * What was written.
+   *
+   * @param shortChains the histories that were too short for pyerrors
+   * @param refusals why ensembles were left out, by their id
+   */
+  public record Written(int observables, int shortChains, Map<String, String> refusals) {}
 
   private final Studies studies;
   private final JsonGenerator json;
+  private final Map<String, String> refusals;
   private int observables;
   private int shortChains;
 
-  private Pyerrors(Studies studies, JsonGenerator json) {
+  private Pyerrors(Studies studies, JsonGenerator json) throws IOException {
     this.studies = studies;
     this.json = json;
+    this.refusals = Analyzer.refusals(studies);
   }
 
   /** Closes the stream. */
-  public static Summary write(Studies studies, OutputStream out) throws IOException {
+  public static Written write(Studies studies, OutputStream out) throws IOException {
     try (JsonGenerator json =
         new JsonFactory().createGenerator(new GZIPOutputStream(out, 1 << 16))) {
       Pyerrors export = new Pyerrors(studies, json);
       export.document();
-      return new Summary(export.observables, export.shortChains);
+      return new Written(export.observables, export.shortChains, export.refusals);
     }
   }
 
@@ -51,7 +62,7 @@ public final class Pyerrors {
     while (topics.hasNext()) {
       Tuple2<Topic, Histories> topic = topics.next();
       Subject subject = subjects.get(topic._1().ensemble());
-      if (subject != null) {
+      if (subject != null && !refusals.containsKey(topic._1().ensemble())) {
         topic(subject, topic._1(), topic._2());
       }
     }
@@ -60,21 +71,43 @@ public final class Pyerrors {
   }
 
   private void topic(Subject subject, Topic topic, Histories all) throws IOException {
-    Histories afterCut = all.keep(subject.cut(topic, all.timeline()));
-    Timeline timeline = afterCut.timeline();
-    Histories histories = afterCut.keep((r, i) -> timeline.length(r) >= SHORTEST_REPLICA);
+    Histories histories = TopicResults.exact(subject, all.keep(subject.cut(topic, all.timeline())));
+    observables(topic, histories, TopicResults.primaries(subject, topic, histories));
+    if (topic.isTrajectories()) {
+      List<Key> keys = List.of(LinkEstimates.ACCEPTANCE, LinkEstimates.DELTA_H);
+      observables(topic, LinkEstimates.ofLatestUpdate(subject, histories), keys);
+    }
+  }
+
+  private void observables(Topic topic, Histories all, List<Key> keys) throws IOException {
+    Timeline timeline = all.timeline();
+    Histories histories = all.part((r, i) -> timeline.length(r) >= SHORTEST_REPLICA, keys);
     shortChains += timeline.chains() - histories.timeline().chains();
-    List<Key> keys = TopicResults.primaries(subject, topic, histories);
+    boolean regular = isRegular(histories.timeline());
     for (Key key : keys) {
       Quantity mean = histories.mean(key);
       if (Double.isFinite(mean.value())) {
-        String tag = (topic.isTrajectories() ? "" : topic.measurement() + "/") + key.label();
-        observable(topic.ensemble(), tag, mean);
+        observable(topic, key, mean, regular);
       }
     }
   }
 
-  private void observable(String ensemble, String tag, Quantity mean) throws IOException {
+  /**
+   * pyerrors lays all replicas on a grid of their shortest step. It refuses steps that do not fit
+   * that grid, and overstates the error where the grid is sparsely filled.
+   */
+  private static boolean isRegular(Timeline timeline) {
+    long[] steps =
+        Arrays.stream(timeline.select((r, i) -> i > timeline.start(r)))
+            .mapToLong(i -> timeline.trajectory(i) - timeline.trajectory(i - 1))
+            .toArray();
+    long shortest = Arrays.stream(steps).min().orElse(1);
+    return Arrays.stream(steps).allMatch(step -> step % shortest == 0)
+        && Arrays.stream(steps).filter(step -> step == shortest).count() >= REGULAR * steps.length;
+  }
+
+  private void observable(Topic topic, Key key, Quantity mean, boolean regular) throws IOException {
+    String tag = (topic.isTrajectories() ? "" : topic.measurement() + "/") + key.label();
     observables++;
     json.writeStartObject();
     json.writeStringField("type", "Obs");
@@ -85,10 +118,10 @@ public final class Pyerrors {
     json.writeArray(new double[] {mean.value()}, 0, 1);
     json.writeArrayFieldStart("data");
     json.writeStartObject();
-    json.writeStringField("id", ensemble);
+    json.writeStringField("id", topic.ensemble());
     json.writeArrayFieldStart("replica");
     for (int r = 0; r < mean.timeline().chains(); r++) {
-      replica(ensemble, mean, r);
+      replica(topic, mean, r, regular);
     }
     json.writeEndArray();
     json.writeEndObject();
@@ -96,17 +129,21 @@ public final class Pyerrors {
     json.writeEndObject();
   }
 
-  private void replica(String ensemble, Quantity mean, int chain) throws IOException {
+  /**
+   * Irregular samples are numbered 1, 2, ..., under a name of their own, so that pyerrors does not
+   * pair them with other fields of the same number.
+   */
+  private void replica(Topic topic, Quantity mean, int chain, boolean regular) throws IOException {
     Timeline timeline = mean.timeline();
     int id = timeline.id(chain);
     String study = StoredStudy.idOf(studies.sources().get(Timeline.studyOf(id)).study());
     json.writeStartObject();
-    json.writeStringField(
-        "name", ensemble + "|" + study.replace('|', '_') + "/c" + Timeline.numberOf(id));
+    String name = study + "/c" + Timeline.numberOf(id) + (regular ? "" : "/" + topic.measurement());
+    json.writeStringField("name", topic.ensemble() + "|" + name.replace('|', '_'));
     json.writeArrayFieldStart("deltas");
     for (int i = timeline.start(chain); i < timeline.start(chain + 1); i++) {
       json.writeStartArray();
-      json.writeNumber(timeline.trajectory(i));
+      json.writeNumber(regular ? timeline.trajectory(i) : i - timeline.start(chain) + 1);
       json.writeNumber(mean.deltas()[i]);
       json.writeEndArray();
     }

@@ -1,5 +1,6 @@
 package chainmail.driver.analysis;
 
+import chainmail.driver.analysis.health.CheckRow;
 import chainmail.io.ensemble.Ensemble;
 import java.io.Serializable;
 import java.util.HashMap;
@@ -20,7 +21,7 @@ public record Results(List<OfEnsemble> ensembles) {
   public record OfEnsemble(
       Ensemble ensemble,
       List<EstimateRow> estimates,
-      List<Finding> findings,
+      List<CheckRow> checks,
       List<Portrait> portraits,
       List<Point> reweighted) {
 
@@ -54,7 +55,8 @@ public record Results(List<OfEnsemble> ensembles) {
     return ensembles.stream().flatMap(results -> results.headlines().stream()).toList();
   }
 
-  public List<Finding> findings() {
-    return ensembles.stream().flatMap(results -> results.findings().stream()).toList();
+  /** One row for each ensemble and health check. */
+  public List<CheckRow> checks() {
+    return ensembles.stream().flatMap(results -> results.checks().stream()).toList();
   }
 }

@@ -12,6 +12,7 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 
 /** Collects the estimates of one topic. */
@@ -35,6 +36,10 @@ final class Sheet {
       return figure.tauInt();
     }
 
+    Line refused(String why) {
+      return new Line(key, Figure.NONE, tally, choices, why);
+    }
+
     EstimateRow row(Subject subject, Topic topic, int failedChains) {
       String measurement = topic.isTrajectories() ? null : topic.measurement();
       Provenance provenance = new Provenance(subject.studies(), topic.ensemble(), measurement);
@@ -47,11 +52,21 @@ final class Sheet {
 
   private final Timeline timeline;
   private final double spacing;
-  private final List<Line> lines = new ArrayList<>();
+  private final List<Line> lines;
 
   Sheet(Timeline timeline) {
+    this(timeline, new ArrayList<>());
+  }
+
+  private Sheet(Timeline timeline, List<Line> lines) {
     this.timeline = timeline;
     this.spacing = timeline.spacing();
+    this.lines = lines;
+  }
+
+  /** Adds to the same lines, from other samples. */
+  Sheet on(Timeline other) {
+    return new Sheet(other, lines);
   }
 
   void add(Key key, Supplier<Quantity> definition) {
@@ -76,6 +91,12 @@ final class Sheet {
     } catch (NoEstimate e) {
       lines.add(new Line(key, Figure.NONE, new Tally(n, chains, null), choices, e.getMessage()));
     }
+  }
+
+  /** Takes back the values of some observables. */
+  void refuse(Set<String> observables, String reason) {
+    lines.replaceAll(
+        line -> observables.contains(line.key().observable()) ? line.refused(reason) : line);
   }
 
   List<Line> lines() {

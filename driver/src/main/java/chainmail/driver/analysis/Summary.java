@@ -1,5 +1,6 @@
 package chainmail.driver.analysis;
 
+import chainmail.driver.analysis.health.CheckRow;
 import java.util.List;
 import java.util.Map;
 
@@ -8,6 +9,6 @@ import java.util.Map;
  *
  * @param plaquettes by ensemble, after the cut
  */
-public record Summary(Map<String, EstimateRow> plaquettes, List<Finding> findings) {
+public record Summary(Map<String, EstimateRow> plaquettes, List<CheckRow> checks) {
   public static final Summary NONE = new Summary(Map.of(), List.of());
 }

@@ -1,5 +1,8 @@
 package chainmail.driver.analysis;
 
+import chainmail.driver.analysis.health.Checklist;
+import chainmail.driver.analysis.reweighting.ActionHistogram;
+import chainmail.driver.analysis.stats.Timeline;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -9,12 +12,14 @@ import java.util.Map;
 /**
  * The analysis of one topic, as a task sends it back.
  *
+ * @param refusal null unless the topic shows that no mean of its ensemble can be trusted
  * @param histogram null unless the topic can be reweighted in beta
  */
 record TopicResults(
     Topic topic,
     List<Sheet.Line> lines,
-    List<Finding> findings,
+    Checklist checks,
+    String refusal,
     List<Portrait> portraits,
     ActionHistogram histogram)
     implements Serializable {
@@ -29,20 +34,29 @@ record TopicResults(
     for (Key key : points == 0 ? List.<Key>of() : portrayed(subject, topic, all)) {
       drawn.put(key, Portrait.histories(all, key, points));
     }
-    Histories histories = all.keep(subject.cut(topic, all.timeline()));
+    Histories afterCut = all.keep(subject.cut(topic, all.timeline()));
+    Histories histories = exact(subject, afterCut);
     Sheet sheet = new Sheet(histories.timeline());
     primaries(subject, topic, histories).forEach(key -> sheet.add(key, () -> histories.mean(key)));
     List<Portrait> portraits = new ArrayList<>();
     drawn.forEach((key, shown) -> portraits.add(Portrait.of(key, shown, histories, points)));
-    if (!topic.isTrajectories()) {
+    if (topic.isTrajectories()) {
+      LinkEstimates.derive(subject, histories, sheet);
+    } else {
       MeasuredEstimates.derive(subject, histories, sheet);
-      List<Finding> findings = Health.ofMeasurement(subject, histories, sheet);
-      return new TopicResults(topic, sheet.lines(), findings, portraits, null);
     }
-    LinkEstimates.derive(subject, histories, sheet);
-    List<Finding> findings = Health.ofTrajectories(subject, histories, sheet);
-    return new TopicResults(
-        topic, sheet.lines(), findings, portraits, histogram(subject, histories, sheet));
+    int inexact = afterCut.timeline().size() - histories.timeline().size();
+    Health health = Health.of(subject, topic, histories, sheet, inexact);
+    String refusal = health.refusal().orElse(null);
+    ActionHistogram histogram = refusal == null ? histogram(subject, histories, sheet) : null;
+    return new TopicResults(topic, sheet.lines(), health.checks(), refusal, portraits, histogram);
+  }
+
+  /** Without what an inexact update made, and all that follows it. */
+  static Histories exact(Subject subject, Histories afterCut) {
+    Timeline.Choice exact =
+        subject.updates().beforeInexact(afterCut.timeline(), subject.theory(), subject.skips());
+    return afterCut.part(exact, List.copyOf(afterCut.keys()));
   }
 
   static List<Key> primaries(Subject subject, Topic topic, Histories histories) {
@@ -72,7 +86,14 @@ record TopicResults(
     return sheet
         .find(LinkEstimates.POLYAKOV)
         .filter(unused -> pureGauge && beta > 0 && sheet.find(LinkEstimates.ACTION).isPresent())
-        .map(polyakov -> new ActionHistogram(beta, histories, polyakov.tauInt()))
+        .map(
+            polyakov ->
+                new ActionHistogram(
+                    beta,
+                    histories.values(LinkEstimates.ACTION),
+                    histories.values(LinkEstimates.POLYAKOV),
+                    histories.timeline().chains(),
+                    polyakov.tauInt()))
         .orElse(null);
   }
 }

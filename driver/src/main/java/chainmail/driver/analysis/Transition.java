@@ -2,13 +2,17 @@ package chainmail.driver.analysis;
 
 import static chainmail.driver.analysis.stats.NoEstimate.brief;
 
-import chainmail.driver.analysis.ActionHistogram.Sum;
 import chainmail.driver.analysis.EstimateRow.Figure;
+import chainmail.driver.analysis.health.Verdict;
+import chainmail.driver.analysis.reweighting.ActionHistogram;
+import chainmail.driver.analysis.reweighting.MultiHistogram;
 import chainmail.driver.analysis.stats.NoEstimate;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 
@@ -18,7 +22,7 @@ import java.util.stream.IntStream;
  */
 final class Transition {
   /** One ensemble of the scan. */
-  record Point(Subject subject, ActionHistogram histogram) {}
+  record Member(Subject subject, ActionHistogram histogram) {}
 
   /** Neighbours that share less of their action distributions are not combined. */
   private static final double LEAST_OVERLAP = 0.1;
@@ -31,18 +35,26 @@ final class Transition {
 
   private final Subject highest;
   private final List<ActionHistogram> used;
-  private final List<Finding> findings = new ArrayList<>();
+  private final List<String> gaps = new ArrayList<>();
+  private final Map<String, Verdict> overlaps = new HashMap<>();
   private final List<Sheet.Line> lines = new ArrayList<>();
   private final List<Results.Point> curve = new ArrayList<>();
 
   /** The ensembles must differ in beta alone. */
-  Transition(List<Point> scan) {
-    List<Point> points =
+  Transition(List<Member> scan) {
+    List<Member> points =
         scan.stream().sorted(Comparator.comparingDouble(p -> p.histogram().beta())).toList();
-    List<ActionHistogram> all = points.stream().map(Point::histogram).toList();
+    List<ActionHistogram> all = points.stream().map(Member::histogram).toList();
     int top = argMax(all.size(), k -> all.get(k).polyakovVariance());
     highest = points.get(top).subject();
-    used = all.subList(reach(all, top, -1), reach(all, top, 1) + 1);
+    List<Member> joined = points.subList(reach(all, top, -1), reach(all, top, 1) + 1);
+    used = joined.stream().map(Member::histogram).toList();
+    Verdict fine =
+        Verdict.passed("its action overlaps those of the neighbours that are reweighted with it");
+    joined.forEach(member -> overlaps.put(member.subject().ensemble().id(), fine));
+    if (!gaps.isEmpty()) {
+      overlaps.put(highest.ensemble().id(), Verdict.failed(String.join("; ", gaps)));
+    }
     try {
       locate();
     } catch (NoEstimate e) {
@@ -59,8 +71,9 @@ final class Transition {
     return lines;
   }
 
-  List<Finding> findings() {
-    return findings;
+  /** The check of the overlap, by the id of each ensemble that is reweighted. */
+  Map<String, Verdict> overlaps() {
+    return overlaps;
   }
 
   /** The reweighted susceptibility against beta; empty if there is none. */
@@ -80,7 +93,7 @@ final class Transition {
             "the actions at beta = %s and %s overlap by %s%%, too little to reweight; add points between them"
                 .formatted(
                     all.get(k).beta(), all.get(k + direction).beta(), Math.round(100 * overlap));
-        findings.add(new Finding(highest.ensemble().id(), Finding.Check.OVERLAP, message));
+        gaps.add(message);
         break;
       }
     }
@@ -89,10 +102,10 @@ final class Transition {
 
   private void locate() {
     if (used.size() < 2) {
-      throw new NoEstimate("poor overlap: " + findings.get(0).message());
+      throw new NoEstimate("poor overlap: " + gaps.get(0));
     }
     for (ActionHistogram ensemble : used) {
-      double block = ensemble.total(Sum.COUNT) / ActionHistogram.BLOCKS;
+      double block = (double) ensemble.samples() / ActionHistogram.BLOCKS;
       if (block < SHORTEST_BLOCK * ensemble.tau() && ensemble.chains() < ActionHistogram.BLOCKS) {
         throw new NoEstimate(
             "too few samples at beta = %s for tau_int = %s"
@@ -125,9 +138,7 @@ final class Transition {
       throw new NoEstimate(
           "the Polyakov susceptibility has no clear peak between beta = %s and %s%s"
               .formatted(
-                  beta(0),
-                  beta(GRID),
-                  findings.isEmpty() ? "" : "; poor overlap limits this range"));
+                  beta(0), beta(GRID), gaps.isEmpty() ? "" : "; poor overlap limits this range"));
     }
     double left = sample.polyakovVariance(beta(best - 1));
     double right = sample.polyakovVariance(beta(best + 1));
@@ -159,7 +170,7 @@ final class Transition {
   }
 
   private void add(String observable, Double value, Double error, String reason) {
-    long samples = used.stream().mapToLong(e -> Math.round(e.total(Sum.COUNT))).sum();
+    long samples = used.stream().mapToLong(ActionHistogram::samples).sum();
     int chains = used.stream().mapToInt(ActionHistogram::chains).sum();
     Figure figure = new Figure(value, error, null);
     Sheet.Tally tally = new Sheet.Tally(samples, chains, null);

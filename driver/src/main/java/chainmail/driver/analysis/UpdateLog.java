@@ -1,6 +1,8 @@
 package chainmail.driver.analysis;
 
 import chainmail.driver.analysis.stats.Timeline;
+import chainmail.io.study.Theory;
+import chainmail.io.study.Update;
 import chainmail.io.table.Tables.UpdateRow;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -56,5 +58,32 @@ final class UpdateLog implements Serializable {
       }
     }
     return (r, i) -> timeline.trajectory(i) >= first[r];
+  }
+
+  /**
+   * The samples before the first trajectory after the cut that an inexact update made. Only an
+   * earlier release could store such an update.
+   *
+   * @param skips the cut, by the index of the study
+   */
+  Timeline.Choice beforeInexact(Timeline timeline, Theory theory, Map<Integer, Integer> skips) {
+    Map<String, Boolean> exact = new HashMap<>();
+    long[] end = new long[timeline.chains()];
+    for (int r = 0; r < end.length; r++) {
+      long skip = skips.get(Timeline.studyOf(timeline.id(r)));
+      List<Change> changes = byChain.getOrDefault(timeline.id(r), List.of());
+      end[r] = Long.MAX_VALUE;
+      for (int c = changes.size() - 1; c >= 0; c--) {
+        Change change = changes.get(c);
+        if (!exact.computeIfAbsent(
+            change.update(), json -> Update.fromJson(json, theory).isExact(theory))) {
+          end[r] = change.first();
+        }
+        if (change.first() <= skip + 1) {
+          break;
+        }
+      }
+    }
+    return (r, i) -> timeline.trajectory(i) < end[r];
   }
 }

@@ -2,9 +2,10 @@ package chainmail.driver.cli;
 
 import chainmail.driver.analysis.Analyzer;
 import chainmail.driver.analysis.EstimateRow;
-import chainmail.driver.analysis.Finding;
 import chainmail.driver.analysis.Results;
 import chainmail.driver.analysis.Studies;
+import chainmail.driver.analysis.health.CheckListing;
+import chainmail.driver.analysis.health.CheckRow;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.List;
@@ -17,8 +18,6 @@ import picocli.CommandLine.Parameters;
     aliases = "analyse",
     description = "Writes and prints the table estimates: means, derived quantities and errors.")
 final class AnalyzeCommand extends Subcommand {
-  private static final int FINDINGS_SHOWN = 12;
-
   @Parameters(
       arity = "1..*",
       paramLabel = "DIR",
@@ -40,17 +39,13 @@ final class AnalyzeCommand extends Subcommand {
     } else {
       print(rows(estimates, IntStream.range(0, EstimateRow.TABLE.columns().size())));
     }
-    logHealth(results.findings(), log());
+    logHealth(results.checks(), log());
     return ExitStatus.DONE;
   }
 
-  static void logHealth(List<Finding> findings, PrintWriter log) {
+  static void logHealth(List<CheckRow> checks, PrintWriter log) {
     log.println();
-    log.println(findings.isEmpty() ? "Health checks: no warnings." : "Health checks:");
-    findings.stream().limit(FINDINGS_SHOWN).forEach(finding -> log.println("  " + finding));
-    if (findings.size() > FINDINGS_SHOWN) {
-      log.println("  and " + (findings.size() - FINDINGS_SHOWN) + " more, which the report lists.");
-    }
+    CheckListing.lines(checks).forEach(log::println);
   }
 
   /** Without the column {@code study} and empty columns. */

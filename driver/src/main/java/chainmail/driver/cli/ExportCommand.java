@@ -37,7 +37,7 @@ final class ExportCommand extends Subcommand {
     }
     List<Studies.Source> sources = options().catalog(folders).sources();
     Path draft = file.resolveSibling("." + UUID.randomUUID() + ".tmp");
-    Pyerrors.Summary summary;
+    Pyerrors.Written summary;
     try (OutputStream out = Files.newOutputStream(draft);
         var spark = options().spark().context()) {
       summary = Pyerrors.write(new Studies(spark, sources), out);
@@ -45,6 +45,7 @@ final class ExportCommand extends Subcommand {
     } finally {
       Files.deleteIfExists(draft);
     }
+    summary.refusals().forEach((id, why) -> log().println(id + " is left out: " + why));
     if (summary.shortChains() > 0) {
       log().println(summary.shortChains() + " histories have under 5 samples, and are left out.");
     }

@@ -51,7 +51,7 @@ final class RunCommand extends StudyCommand {
     if (result.stopped()) {
       log().println("Stopped at a commit with work left. The same command goes on from there.");
     } else {
-      AnalyzeCommand.logHealth(result.summary().findings(), log());
+      AnalyzeCommand.logHealth(result.summary().checks(), log());
       suggest(quoted(out(request.study())));
     }
     return ExitStatus.of(result.stopped(), failures);

@@ -3,11 +3,11 @@ package chainmail.driver.report;
 import static java.util.stream.Collectors.joining;
 
 import chainmail.driver.analysis.EstimateRow;
-import chainmail.driver.analysis.Finding;
 import chainmail.driver.analysis.Portrait;
 import chainmail.driver.analysis.Results;
 import chainmail.driver.analysis.Results.OfEnsemble;
 import chainmail.driver.analysis.Results.Point;
+import chainmail.driver.analysis.health.Check;
 import chainmail.io.ensemble.Ensemble;
 import chainmail.io.ensemble.Study;
 import chainmail.io.study.Coordinate;
@@ -20,6 +20,7 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -38,7 +39,6 @@ final class ReportData {
   private static final int MOST_BYTES = 8_500_000;
 
   private static final int CURVE_POINTS = 40_000;
-  private static final int FINDINGS_LISTED = 3000;
   private static final Pattern DRAWN =
       Pattern.compile(
           "t2_energy|topological_susceptibility|.*_effective_mass|.*pcac_mass|(static|polyakov)_potential");
@@ -62,14 +62,8 @@ final class ReportData {
     new TreeMap<>(seconds).forEach(root.putObject("seconds")::put);
     ArrayNode ensembles = root.putArray("ensembles");
     results.ensembles().forEach(ensemble -> ensembles.add(overview(ensemble, parameters)));
-    ArrayNode findings = root.put("warnings", results.findings().size()).putArray("findings");
-    for (Finding finding : results.findings().stream().limit(FINDINGS_LISTED).toList()) {
-      findings
-          .addArray()
-          .add(finding.ensemble())
-          .add(finding.check().label())
-          .add(finding.message());
-    }
+    ArrayNode checks = root.putArray("checks");
+    Arrays.stream(Check.values()).map(Check::label).forEach(checks::add);
     texts.keySet().forEach(root.putArray("texts")::add);
     addPlots(results.ensembles(), ensembles, MOST_BYTES - root.toString().length());
     return root;
@@ -125,7 +119,9 @@ final class ReportData {
         && values.number("lattice.x") == values.number("lattice.z");
   }
 
-  /** An estimate is [name, value, error, tau_int], or [name, reason]. */
+  /**
+   * An estimate is [name, value, error, tau_int], or [name, reason]; a check is [status, message].
+   */
   private ObjectNode overview(OfEnsemble results, List<String> parameters) {
     Ensemble ensemble = results.ensemble();
     EstimateRow first = results.estimates().get(0);
@@ -157,6 +153,10 @@ final class ReportData {
             .add(rounded(row.figure().tauInt(), 2));
       }
     }
+    ArrayNode checks = node.putArray("checks");
+    results
+        .checks()
+        .forEach(row -> checks.addArray().add(text(row.status())).add(text(row.message())));
     if (!results.reweighted().isEmpty()) {
       node.set("reweighted", points(results.reweighted()));
     }

@@ -58,7 +58,8 @@ class DerivedTest {
 
   @Test
   void flowScales() {
-    TopicResults results = measure("analysis.flow_reference = 0.3", 0.2, flow(null, 1));
+    TopicResults results =
+        measure("theory.lattice = 16x8x8x8, analysis.flow_reference = 0.3", 0.2, flow(null, 1));
     double w0 = Math.pow(0.75, 0.25);
     assertFollows(results, Key.of("t0"), Math.sqrt(1.5), Math.sqrt(1.5) / 0.4);
     assertFollows(results, Key.of("w0"), w0, w0 / 0.8);
@@ -74,14 +75,19 @@ class DerivedTest {
           }
         };
     TopicResults results =
-        measure("theory.boundary.time = open, analysis.flow_reference = 0.3", 0.2, slices);
+        measure(
+            "theory.boundary.time = open, theory.lattice = 16x8x8x8, analysis.flow_reference = 0.3",
+            0.2,
+            slices);
     assertFollows(results, Key.of("t0"), Math.sqrt(1.5), Math.sqrt(1.5) / 0.4);
   }
 
   @Test
   void aFlowThatStopsShortGivesAReason() {
     Sheet.Line t0 =
-        entry(measure("analysis.flow_reference = 0.9", 0.2, flow(null, 1)), Key.of("t0"));
+        entry(
+            measure("theory.lattice = 16x8x8x8, analysis.flow_reference = 0.9", 0.2, flow(null, 1)),
+            Key.of("t0"));
     assertThat(t0.value()).isNull();
     assertThat(t0.reason()).contains("stops at 2.0", "0.8000", "0.9");
   }
@@ -159,7 +165,7 @@ class DerivedTest {
     Key atThree = Key.of("wilson_loop").with(Coordinate.R, 3);
     TopicResults results =
         measure(
-            "",
+            "theory.lattice = 16x6x6x6",
             0.2,
             (sigma, values) -> {
               values.accept(atThree.named("polyakov_correlator"), Math.exp(-16 * 3 * sigma));

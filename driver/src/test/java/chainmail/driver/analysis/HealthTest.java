@@ -3,7 +3,7 @@ package chainmail.driver.analysis;
 import static chainmail.driver.analysis.Synthetic.subject;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import chainmail.driver.analysis.Finding.Check;
+import chainmail.driver.analysis.health.Check;
 import chainmail.driver.analysis.stats.Timeline;
 import java.util.Arrays;
 import java.util.List;
@@ -29,7 +29,7 @@ class HealthTest {
   }
 
   private static List<Check> checks(TopicResults results) {
-    return results.findings().stream().map(Finding::check).toList();
+    return Arrays.stream(Check.values()).filter(c -> results.checks().get(c).hasFailed()).toList();
   }
 
   private static Subject started(String lines, IntFunction<Subject.Origin> origin) {

@@ -3,6 +3,8 @@ package chainmail.driver.analysis;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import chainmail.driver.analysis.health.Verdict;
+import chainmail.driver.analysis.reweighting.ActionHistogram;
 import java.util.Arrays;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
@@ -24,7 +26,7 @@ class TransitionTest {
     return new Transition(Arrays.stream(betas).mapToObj(this::point).toList());
   }
 
-  private Transition.Point point(double beta) {
+  private Transition.Member point(double beta) {
     double share = 1 / (1 + Math.exp(-HEAT * (beta - CRITICAL)));
     Histories histories =
         new Synthetic(1, SAMPLES, 1)
@@ -36,8 +38,14 @@ class TransitionTest {
                   values.accept(LinkEstimates.ACTION, beta * s);
                   values.accept(LinkEstimates.POLYAKOV, phase);
                 });
-    return new Transition.Point(
-        Synthetic.subject("theory.beta = " + beta), new ActionHistogram(beta, histories, 0.5));
+    return new Transition.Member(
+        Synthetic.subject("theory.beta = " + beta),
+        new ActionHistogram(
+            beta,
+            histories.values(LinkEstimates.ACTION),
+            histories.values(LinkEstimates.POLYAKOV),
+            1,
+            0.5));
   }
 
   @Test
@@ -47,7 +55,7 @@ class TransitionTest {
     assertThat(critical.value()).isCloseTo(CRITICAL, within(3 * critical.error()));
     assertThat(critical.error()).isBetween(5e-5, 4e-4);
     assertThat(transition.lines().get(1).value()).isCloseTo(64 * 0.25, within(1e-4));
-    assertThat(transition.findings()).isEmpty();
+    assertThat(transition.overlaps().values()).hasSize(4).noneMatch(Verdict::hasFailed);
   }
 
   @Test
@@ -58,11 +66,9 @@ class TransitionTest {
   }
 
   @Test
-  void poorOverlapIsAWarningAndANull() {
+  void poorOverlapFailsAndGivesANull() {
     Transition transition = scan(2.1, 2.3, 2.5);
-    assertThat(transition.findings())
-        .extracting(Finding::check)
-        .containsOnly(Finding.Check.OVERLAP);
+    assertThat(transition.overlaps().values()).singleElement().matches(Verdict::hasFailed);
     assertThat(transition.lines().get(0).value()).isNull();
     assertThat(transition.lines().get(0).reason()).startsWith("poor overlap");
   }

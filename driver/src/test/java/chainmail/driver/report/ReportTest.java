@@ -4,10 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import chainmail.driver.analysis.EstimateRow;
-import chainmail.driver.analysis.Finding;
 import chainmail.driver.analysis.Key;
 import chainmail.driver.analysis.Portrait;
 import chainmail.driver.analysis.Results;
+import chainmail.driver.analysis.health.Check;
+import chainmail.driver.analysis.health.Checklist;
+import chainmail.driver.analysis.health.Verdict;
 import chainmail.io.ensemble.Ensemble;
 import chainmail.io.ensemble.Study;
 import chainmail.io.ensemble.StudyReader;
@@ -81,10 +83,12 @@ class ReportTest {
         IntStream.range(0, 60).mapToObj(i -> new Results.Point(i * 100, Math.sin(i), 0)).toList();
     Portrait portrait =
         new Portrait("plaquette", List.of(new Portrait.History(0, points)), points, points);
+    Checklist checks = new Checklist();
+    checks.add(Check.DRIFT, Verdict.failed(ensemble.id() + "x".repeat(150)));
     return new Results.OfEnsemble(
         ensemble,
         IntStream.range(0, 30).mapToObj(i -> row(ensemble, "observable_" + i)).toList(),
-        List.of(new Finding(ensemble.id(), Finding.Check.DRIFT, "x".repeat(150))),
+        checks.rows("s", ensemble.id()),
         Collections.nCopies(4, portrait),
         List.of());
   }

@@ -5,6 +5,7 @@ import chainmail.executor.Trajectory;
 import chainmail.executor.measure.BackgroundField;
 import chainmail.executor.measure.MeasurementKinds;
 import chainmail.io.study.Measurement;
+import chainmail.io.study.RunningCoupling;
 import chainmail.io.study.Theory;
 import java.util.ArrayList;
 import java.util.List;
@@ -77,7 +78,6 @@ final class Series {
     return result().error().orElseThrow() / entry.margin();
   }
 
-  /** The coupling is a ratio with the mean below: gbar^2 = k / &lt;dS/d eta&gt;. */
   Result result() {
     int n = blocks.size();
     double mean = blocks.stream().mapToDouble(block -> block).sum() / n;
@@ -87,8 +87,8 @@ final class Series {
                 / n
                 / (n - 1));
     if (isCoupling()) {
-      double coupling = new BackgroundField(theory).couplingNorm() / mean;
-      return Result.statistical(entry, coupling, Math.abs(coupling * error / mean));
+      var coupling = new RunningCoupling(new BackgroundField(theory).couplingNorm(), mean);
+      return Result.statistical(entry, coupling.value(), Math.abs(coupling.slope()) * error);
     }
     return Result.statistical(entry, mean, error);
   }

@@ -39,6 +39,15 @@ public final class Quantity {
     return new Quantity(timeline, first + shift, deltas);
   }
 
+  /** For a plain mean: the mean over the chosen samples alone. */
+  public Quantity among(Timeline.Choice choice) {
+    int[] samples = timeline.select(choice);
+    double[] chosen = new double[samples.length];
+    Arrays.setAll(chosen, i -> deltas[samples[i]]);
+    Quantity shift = mean(timeline.at(samples), chosen);
+    return new Quantity(shift.timeline, value + shift.value, shift.deltas);
+  }
+
   public double value() {
     return value;
   }

@@ -1,4 +1,4 @@
-package chainmail.driver.analysis;
+package chainmail.driver.analysis.reweighting;
 
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -13,10 +13,10 @@ import java.util.Map;
  * An ensemble condensed for reweighting in beta: its samples are binned by s = S_g / beta, apart
  * for each of a few consecutive blocks, which a jackknife then leaves out in turn.
  */
-final class ActionHistogram implements Serializable {
+public final class ActionHistogram implements Serializable {
   private static final long serialVersionUID = 1L;
 
-  static final int BLOCKS = 20;
+  public static final int BLOCKS = 20;
 
   /** Makes a bin about a tenth of a standard deviation wide. */
   static final int BINS = 64;
@@ -35,13 +35,11 @@ final class ActionHistogram implements Serializable {
   private final Map<Sum, double[]> sums = new EnumMap<>(Sum.class);
 
   /** Tau is the autocorrelation time of the Polyakov loop's modulus. */
-  ActionHistogram(double beta, Histories histories, double tau) {
+  public ActionHistogram(double beta, double[] action, double[] polyakov, int chains, double tau) {
     this.beta = beta;
     this.tau = tau;
-    this.chains = histories.timeline().chains();
+    this.chains = chains;
     Arrays.stream(Sum.values()).forEach(sum -> sums.put(sum, new double[BLOCKS * BINS]));
-    double[] action = histories.values(LinkEstimates.ACTION);
-    double[] polyakov = histories.values(LinkEstimates.POLYAKOV);
     DoubleSummaryStatistics range = Arrays.stream(action).summaryStatistics();
     double binsPerUnit = BINS / Math.max(range.getMax() - range.getMin(), Double.MIN_NORMAL * BINS);
     for (int i = 0; i < action.length; i++) {
@@ -55,15 +53,15 @@ final class ActionHistogram implements Serializable {
     }
   }
 
-  double beta() {
+  public double beta() {
     return beta;
   }
 
-  double tau() {
+  public double tau() {
     return tau;
   }
 
-  int chains() {
+  public int chains() {
     return chains;
   }
 
@@ -76,7 +74,11 @@ final class ActionHistogram implements Serializable {
     return total;
   }
 
-  double total(Sum sum) {
+  public long samples() {
+    return Math.round(total(Sum.COUNT));
+  }
+
+  private double total(Sum sum) {
     return Arrays.stream(sums.get(sum)).sum();
   }
 
@@ -84,7 +86,7 @@ final class ActionHistogram implements Serializable {
     return total(sum) / total(Sum.COUNT);
   }
 
-  double polyakovVariance() {
+  public double polyakovVariance() {
     return mean(Sum.POLYAKOV_SQUARED) - mean(Sum.POLYAKOV) * mean(Sum.POLYAKOV);
   }
 
@@ -92,7 +94,7 @@ final class ActionHistogram implements Serializable {
    * The area that two distributions of s share. Their ratio is monotonic, so this is one minus the
    * largest distance between their cumulative distributions.
    */
-  double overlap(ActionHistogram other) {
+  public double overlap(ActionHistogram other) {
     List<Step> steps = new ArrayList<>();
     addSteps(steps, 1);
     other.addSteps(steps, -1);

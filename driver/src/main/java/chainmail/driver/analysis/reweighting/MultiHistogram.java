@@ -1,6 +1,6 @@
-package chainmail.driver.analysis;
+package chainmail.driver.analysis.reweighting;
 
-import chainmail.driver.analysis.ActionHistogram.Sum;
+import chainmail.driver.analysis.reweighting.ActionHistogram.Sum;
 import chainmail.driver.analysis.stats.NoEstimate;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,19 +15,19 @@ import org.hipparchus.linear.SingularValueDecomposition;
  * sample of action beta s has the weight exp(-beta s) / sum_k N_k exp(f_k - beta_k s) at any beta,
  * where the free energies f_k make the weights at each beta_k sum to exp(-f_k).
  */
-final class MultiHistogram {
+public final class MultiHistogram {
   private static final int ITERATIONS = 100;
 
   /** A bin of one ensemble: its independent samples and their means. */
-  private record Cell(double samples, double s, double polyakov, double polyakovSquared) {}
+  private record Bin(double samples, double s, double polyakov, double polyakovSquared) {}
 
-  private final List<Cell> cells = new ArrayList<>();
+  private final List<Bin> cells = new ArrayList<>();
   private final double[] betas;
   private final double[] samples;
   private final double[] logDenominators;
 
   /** The ensembles must be in the order of beta, and overlap. */
-  MultiHistogram(List<ActionHistogram> ensembles, int omittedBlock) {
+  public MultiHistogram(List<ActionHistogram> ensembles, int omittedBlock) {
     betas = ensembles.stream().mapToDouble(ActionHistogram::beta).toArray();
     samples = new double[betas.length];
     double[] f = new double[betas.length];
@@ -39,7 +39,7 @@ final class MultiHistogram {
         if (count > 0) {
           samples[k] += count / (2 * ensemble.tau());
           cells.add(
-              new Cell(
+              new Bin(
                   count / (2 * ensemble.tau()),
                   ensemble.inBin(Sum.ACTION, bin, omittedBlock) / count - origin,
                   ensemble.inBin(Sum.POLYAKOV, bin, omittedBlock) / count,
@@ -56,7 +56,7 @@ final class MultiHistogram {
   }
 
   /** The variance of the Polyakov loop's modulus at any beta within the range. */
-  double polyakovVariance(double beta) {
+  public double polyakovVariance(double beta) {
     double largest = Double.NEGATIVE_INFINITY;
     for (int c = 0; c < cells.size(); c++) {
       largest = Math.max(largest, -beta * cells.get(c).s() - logDenominators[c]);
@@ -65,7 +65,7 @@ final class MultiHistogram {
     double first = 0;
     double second = 0;
     for (int c = 0; c < cells.size(); c++) {
-      Cell cell = cells.get(c);
+      Bin cell = cells.get(c);
       double weight = cell.samples() * Math.exp(-beta * cell.s() - logDenominators[c] - largest);
       z += weight;
       first += weight * cell.polyakov();

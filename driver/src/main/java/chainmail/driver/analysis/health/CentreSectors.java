@@ -1,0 +1,157 @@
+package chainmail.driver.analysis.health;
+
+import chainmail.driver.analysis.stats.Estimate;
+import chainmail.driver.analysis.stats.Quantity;
+import chainmail.driver.analysis.stats.Timeline;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+
+/**
+ * Finds chains whose Polyakov loop L is trapped in a sector of Z_N that the sea quarks suppress.
+ * Sector k holds the phases nearest to 2 pi k / N.
+ *
+ * <p>A chain in equilibrium visits such sectors too, but it enters them as often as it leaves them.
+ * So the time that chains spend there from the cut on, until they first reach a favoured sector, is
+ * held against the time that they spend there after entering by themselves.
+ */
+public final class CentreSectors {
+  /** A chain has reached a sector at this share of its mean |L|, and keeps it until the next. */
+  private static final double CORE = 0.75;
+
+  /** In equilibrium, K stays that chains entered are outlasted so often with odds of 5^-K. */
+  private static final int OUTLASTS = 4;
+
+  /** L is ordered at this multiple of 1 / (N sqrt V3), which is its size on random links. */
+  private static final int ORDERED = 3;
+
+  /** A weaker order shows in the means of blocks, of 16, 256, ... samples. */
+  private static final int BLOCKING = 16;
+
+  private final int colours;
+  private final Set<Integer> favoured;
+  private final double noise;
+
+  /**
+   * A chain that is trapped from the cut on.
+   *
+   * @param chain its place in the timeline
+   * @param samples for how long
+   */
+  public record Trap(int chain, int samples) {}
+
+  /** The values of L along one chain. */
+  private record Walk(double[] re, double[] im) {
+    int length() {
+      return re.length;
+    }
+
+    double modulus(int i) {
+      return Math.sqrt(re[i] * re[i] + im[i] * im[i]);
+    }
+
+    Walk blocked(int size) {
+      return new Walk(means(re, size), means(im, size));
+    }
+
+    private static double[] means(double[] x, int size) {
+      double[] means = new double[x.length / size];
+      for (int i = 0; i < means.length * size; i++) {
+        means[i / size] += x[i] / size;
+      }
+      return means;
+    }
+  }
+
+  public CentreSectors(int colours, List<Double> favouredPhases, long spatialVolume) {
+    this.colours = colours;
+    this.favoured = Set.copyOf(favouredPhases.stream().map(this::sector).toList());
+    this.noise = 1 / (colours * Math.sqrt((double) spatialVolume));
+  }
+
+  /** Empty if the chains keep to the favoured sectors, tunnel, or are disordered. */
+  public List<Trap> traps(Timeline timeline, double[] re, double[] im) {
+    int longest = IntStream.range(0, timeline.chains()).map(timeline::length).max().orElse(0);
+    List<Trap> traps = traps(timeline, re, im, 1);
+    for (int block = BLOCKING;
+        traps.isEmpty() && block <= longest / Estimate.FEWEST_SAMPLES;
+        block *= BLOCKING) {
+      traps = traps(timeline, re, im, block);
+    }
+    return traps;
+  }
+
+  private List<Trap> traps(Timeline timeline, double[] re, double[] im, int block) {
+    List<Trap> traps = new ArrayList<>();
+    long trapped = 0;
+    long entered = 0;
+    for (int r = 0; r < timeline.chains(); r++) {
+      int from = timeline.start(r);
+      int to = timeline.start(r + 1);
+      Walk path =
+          new Walk(Arrays.copyOfRange(re, from, to), Arrays.copyOfRange(im, from, to))
+              .blocked(block);
+      boolean[] away = away(path);
+      int stay =
+          IntStream.range(0, away.length).filter(i -> !away[i]).findFirst().orElse(away.length);
+      entered += IntStream.range(stay, away.length).filter(i -> away[i]).count();
+      if (stay > 0) {
+        Walk mean = path.blocked(stay);
+        int sector = sector(mean, 0);
+        boolean ordered =
+            block == 1 ? mean.modulus(0) > ORDERED * noise : isClear(path, stay, sector);
+        if (!favoured.contains(sector) && ordered) {
+          traps.add(new Trap(r, stay * block));
+          trapped += stay;
+        }
+      }
+    }
+    return trapped >= Estimate.FEWEST_SAMPLES && trapped > OUTLASTS * entered ? traps : List.of();
+  }
+
+  /** For each sample, whether the chain has reached no sector yet, or last a suppressed one. */
+  private boolean[] away(Walk path) {
+    double core =
+        CORE * IntStream.range(0, path.length()).mapToDouble(path::modulus).average().orElse(0);
+    boolean[] away = new boolean[path.length()];
+    for (int i = 0; i < away.length; i++) {
+      away[i] =
+          path.modulus(i) >= core ? !favoured.contains(sector(path, i)) : i == 0 || away[i - 1];
+    }
+    return away;
+  }
+
+  /** Whether the first samples lie significantly nearer to a sector than to every favoured one. */
+  private boolean isClear(Walk path, int samples, int sector) {
+    if (samples < Estimate.FEWEST_SAMPLES) {
+      return false;
+    }
+    Timeline stay = new Timeline(LongStream.range(0, samples).toArray());
+    for (int rival : favoured) {
+      double[] lead = new double[samples];
+      Arrays.setAll(lead, i -> along(path, i, sector) - along(path, i, rival));
+      Estimate e = Estimate.of(Quantity.mean(stay, lead));
+      if (!Significance.exceeds(e.value(), e.error(), e.freedom())) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private int sector(Walk path, int i) {
+    return sector(Math.atan2(path.im()[i], path.re()[i]));
+  }
+
+  private int sector(double phase) {
+    return Math.floorMod(Math.round(colours * phase / (2 * Math.PI)), colours);
+  }
+
+  /** Re(L exp(-2 pi i k / N)). */
+  private double along(Walk path, int i, int k) {
+    double phase = 2 * Math.PI * k / colours;
+    return path.re()[i] * Math.cos(phase) + path.im()[i] * Math.sin(phase);
+  }
+}

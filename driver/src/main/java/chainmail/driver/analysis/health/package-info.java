@@ -1,0 +1,2 @@
+/** The health checks, their verdicts and the table {@code checks}. */
+package chainmail.driver.analysis.health;
