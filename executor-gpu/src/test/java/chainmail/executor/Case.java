@@ -154,6 +154,10 @@ public record Case(String name, Theory theory, Update update) {
     GaugeAction g = theory.gauge();
     Boundary b = theory.boundary();
     UnaryOperator<List<Double>> halved = angles -> angles.stream().map(a -> a / 2).toList();
+    UnaryOperator<Boundary.End> halvedEnd =
+        e ->
+            new Boundary.End(
+                e.ct() / 2, e.cf() / 2, halved.apply(e.phi()), halved.apply(e.lambda()));
     Theory other =
         new Theory(
             theory.colours(),
@@ -162,17 +166,11 @@ public record Case(String name, Theory theory, Update update) {
             theory.u0() / 2,
             new Boundary(
                 b.time(),
+                halvedEnd.apply(b.lower()),
+                halvedEnd.apply(b.upper()),
                 b.cs() / 2,
-                b.ct() / 2,
-                b.ctPrime() / 2,
-                b.cf() / 2,
-                b.cfPrime() / 2,
                 b.ds() / 2,
-                b.zf() / 2,
-                halved.apply(b.phi()),
-                halved.apply(b.phiPrime()),
-                halved.apply(b.lambda()),
-                halved.apply(b.lambdaPrime())),
+                b.zf() / 2),
             theory.fermions().stream().map(Case::halved).toList(),
             halved.apply(theory.theta()));
     return new Chain(2026, "neighbour", 0, other);

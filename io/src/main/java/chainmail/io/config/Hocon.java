@@ -26,45 +26,43 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
-/** Turns HOCON text into {@link Node}s. */
+/** Turns HOCON text into {@link Node}s. docs/study-file.md lists the limits. */
 public final class Hocon {
-  /** HOCON reserves +, so it is taken out of +0.5 and 1.0d+3. Quoted text is matched to skip it. */
-  private static final Pattern PLUS =
-      Pattern.compile("(\"(?:[^\"\\\\\\n]++|\\\\.)*+\")|(?<=[=:\\[,\\s]|[0-9.][dD])\\+(?=[0-9.])");
+  public static final int MOST_BYTES = 4 << 20;
+  private static final int MOST_VALUES = 1_000_000;
+  private static final int MOST_LEVELS = 32;
+  private static final int MOST_INCLUDES = 100;
+  private static final String TOO_LARGE = "larger than the limit of " + (MOST_BYTES >> 20) + " MiB";
 
-  private static final Pattern DECIMAL_COMMA =
-      Pattern.compile("([\\w.\"-]++)\\s*[=:]\\s*(-?[0-9]+,[0-9]+)(?![\\w.]*\\s*[=:])");
-  private static final Pattern LATTICE =
-      Pattern.compile("([0-9]+) ?[xX×] ?([0-9]+) ?[xX×] ?([0-9]+) ?[xX×] ?([0-9]+)");
-  private static final Pattern ORIGIN = Pattern.compile("^merge of |: [0-9]+(-[0-9]+)?(,.*)?$");
-
-  private static final String TOO_LARGE =
-      "larger than the limit of " + (Limits.FILE_BYTES >> 20) + " MiB";
-
-  private final Map<ConfigOrigin, Node.Place> places = new HashMap<>();
+  private final String source;
+  private final Map<String, Outline> outlines = new HashMap<>();
+  private final Set<String> unspacedLists = new HashSet<>();
+  private final List<String> finished = new ArrayList<>();
   private int valuesLeft;
-  private int includesLeft = Limits.INCLUDES;
+  private int bytesLeft = MOST_BYTES;
+  private int includesLeft = MOST_INCLUDES;
 
-  private Hocon(int maxValues) {
-    valuesLeft = maxValues;
+  private Hocon(String source, int mostValues) {
+    this.source = source;
+    valuesLeft = mostValues;
   }
 
   public static Node file(Path file) {
-    Hocon reader = new Hocon(Limits.VALUES);
-    return reader.resolve(file.toString(), () -> reader.parseFile(file));
+    Hocon reader = new Hocon(file.toString(), MOST_VALUES);
+    return reader.resolve(() -> reader.parseFile(file));
   }
 
   /** Text of any size, named {@code source} in faults; it includes from the working folder. */
   public static Node text(String text, String source) {
-    Hocon reader = new Hocon(Integer.MAX_VALUE);
-    return reader.resolve(source, () -> reader.parse(text, Path.of(""), source));
+    Hocon reader = new Hocon(source, Integer.MAX_VALUE);
+    return reader.resolve(() -> reader.parse(text, Path.of(""), source));
   }
 
   /** One KEY=VALUE of the command line. A value that is no list, object or string is plain text. */
@@ -80,32 +78,32 @@ public final class Hocon {
     return text(key + " = " + (isHocon ? value : ConfigUtil.quoteString(value)), source);
   }
 
-  private Node resolve(String source, Supplier<Config> parser) {
+  private Node resolve(Supplier<Config> parser) {
     try {
       Config config = parser.get();
-      if (!config.isResolved() && Substitutions.expandedLength(config.root()) > Limits.FILE_BYTES) {
+      if (!config.isResolved() && Substitutions.exceed(MOST_BYTES, config.root())) {
         throw refusal(source, 0, "", "its substitutions make it " + TOO_LARGE);
       }
       return convert(config.resolve().root(), "", 0);
     } catch (ConfigException e) {
-      Node.Place place = e.origin() == null ? new Node.Place(source, 0) : place(e.origin());
-      throw refusal(place.file(), place.line(), "", reason(e));
+      throw refusal(e);
     } catch (StackOverflowError e) {
-      throw refusal(source, 0, "", "nested deeper than the limit of " + Limits.NESTING);
+      throw refusal(source, 0, "", "nested deeper than the limit of " + MOST_LEVELS);
     }
   }
 
   private Config parseFile(Path file) {
     byte[] bytes;
     try (InputStream in = Files.newInputStream(file)) {
-      bytes = in.readNBytes(Limits.FILE_BYTES + 1);
+      bytes = in.readNBytes(bytesLeft + 1);
     } catch (NoSuchFileException e) {
       throw refusal(file.toString(), 0, "", "no such file");
     } catch (IOException e) {
       throw refusal(file.toString(), 0, "", "cannot be read: " + e);
     }
-    if (bytes.length > Limits.FILE_BYTES) {
-      throw refusal(file.toString(), 0, "", TOO_LARGE);
+    bytesLeft -= bytes.length;
+    if (bytesLeft < 0) {
+      throw refusal(source, 0, "", "with its includes, " + TOO_LARGE);
     }
     String text = new String(bytes, StandardCharsets.UTF_8);
     if (text.indexOf('\0') >= 0) {
@@ -114,77 +112,55 @@ public final class Hocon {
     return parse(text, file.resolveSibling(""), file.toString());
   }
 
-  private Config parse(String text, Path folder, String source) {
-    String lines = text.replace("\r\n", "\n").replace('\r', '\n');
-    String plain = lines.contains("+") ? PLUS.matcher(lines).replaceAll("$1") : lines;
-    ConfigParseOptions options =
-        ConfigParseOptions.defaults()
-            .setOriginDescription(source)
-            .setIncluder(new LocalIncluder(folder, source));
-    try {
-      return ConfigFactory.parseString(plain, options);
-    } catch (ConfigException.Parse e) {
-      throw new BadStudyException(syntaxFaults(plain, source, e));
-    }
+  private Config parse(String text, Path folder, String name) {
+    Outline outline = new Outline(text.replace("\r\n", "\n").replace('\r', '\n'), name);
+    outline.faults().throwIfAny();
+    outlines.put(name, outline);
+    unspacedLists.addAll(outline.unspacedLists());
+    Config config =
+        ConfigFactory.parseString(
+            outline.forParser(),
+            ConfigParseOptions.defaults()
+                .setOriginDescription(name)
+                .setIncluder(new LocalIncluder(folder, name)));
+    finished.add(name);
+    return config;
   }
 
-  /** The parser stops at its first fault, and knows nothing of decimal commas. */
-  private static List<Fault> syntaxFaults(String text, String source, ConfigException e) {
-    List<Fault> faults = new ArrayList<>();
-    List<String> lines = text.lines().toList();
-    for (int i = 0; i < lines.size(); i++) {
-      String code = lines.get(i).split("#|//", 2)[0];
-      Matcher comma = DECIMAL_COMMA.matcher(code.substring(0, Math.min(code.length(), 1000)));
-      while (comma.find()) {
-        faults.add(new Fault(source, i + 1, comma.group(1), Numbers.whyNotANumber(comma.group(2))));
-      }
-      if (code.contains("/g^2") && !code.contains("/g^2\"")) {
-        faults.add(new Fault(source, i + 1, "beta_convention", "needs its quotes: \"10/g^2\""));
-      }
+  /** The library's message begins with the origin, which a fault holds apart. */
+  private BadStudyException refusal(ConfigException e) {
+    if (e.origin() == null) {
+      return refusal(source, 0, "", e.getMessage());
     }
-    int line = e.origin() == null ? 0 : place(e.origin()).line();
-    return faults.isEmpty() ? List.of(new Fault(source, line, "", reason(e))) : faults;
-  }
-
-  private static String reason(ConfigException e) {
-    String prefix = e.origin() == null ? "" : e.origin().description() + ": ";
-    return String.valueOf(e.getMessage())
-        .replace(prefix, "")
-        .replace("expecting a close parentheses ')' here, not:", "unexpected") // Said of any key.
-        .replaceFirst(", or you may be able to rename the file .properties rather than .conf", "");
+    Node.Place place = place(e.origin());
+    String key = outlines.get(place.file()).troubledKey(e.origin().lineNumber());
+    String reason = e.getMessage().substring((e.origin().description() + ": ").length());
+    return refusal(place.file(), place.line(), key, reason);
   }
 
   private Node convert(ConfigValue value, String key, int depth) {
-    Node.Place place = places.computeIfAbsent(value.origin(), Hocon::place);
-    if (--valuesLeft < 0 || depth > Limits.NESTING) {
+    Node.Place place = place(value.origin());
+    if (--valuesLeft < 0 || depth > MOST_LEVELS) {
       throw refusal(
           place.file(),
           place.line(),
           key,
-          "beyond the limit of " + Limits.VALUES + " values nested " + Limits.NESTING + " deep");
+          "beyond the limit of " + MOST_VALUES + " values nested " + MOST_LEVELS + " deep");
     }
     if (value instanceof ConfigObject object) {
       return convertObject(object, place, depth);
     }
     if (value instanceof ConfigList list) {
-      return new Node.Items(list.stream().map(v -> convert(v, key, depth + 1)).toList(), place);
+      List<Node> items = list.stream().map(v -> convert(v, key, depth + 1)).toList();
+      boolean unspaced =
+          items.stream().allMatch(Node.Text.class::isInstance)
+              && unspacedLists.contains(String.join(",", items.stream().map(Node::show).toList()));
+      return new Node.Items(items, place, unspaced);
     }
     if (value.valueType() == ConfigValueType.NULL) {
       return new Node.Absent(place);
     }
-    String text = value.atKey("typed").getString("typed");
-    if (!key.endsWith("lattice")) {
-      return new Node.Text(text, place);
-    }
-    Matcher extents = LATTICE.matcher(text.strip());
-    if (extents.matches()) {
-      Map<String, Node> fields = new LinkedHashMap<>();
-      for (int mu = 0; mu < 4; mu++) {
-        fields.put("txyz".substring(mu, mu + 1), new Node.Text(extents.group(mu + 1), place));
-      }
-      return new Node.Fields(fields, place);
-    }
-    return new Node.Text(text, place);
+    return new Node.Text(value.atKey("typed").getString("typed"), place);
   }
 
   private Node convertObject(ConfigObject object, Node.Place place, int depth) {
@@ -199,15 +175,24 @@ public final class Hocon {
       String[] parts = path.split("\\.", 2);
       int levels = (int) path.chars().filter(c -> c == '.').count() + 1;
       Node value = convert(entry.getValue(), path, depth + levels);
-      fields.merge(parts[0], parts.length == 1 ? value : Node.at(parts[1], value), Node::with);
+      fields.merge(parts[0], parts.length == 1 ? value : Node.at(parts[1], value), this::merge);
     }
     return new Node.Fields(fields, place);
   }
 
-  private static Node.Place place(ConfigOrigin origin) {
-    String file = ORIGIN.matcher(origin.description()).replaceAll("");
-    Node.Place place = new Node.Place(file, Math.max(0, origin.lineNumber()));
-    return place.isCommandLine() ? new Node.Place(file, 0) : place;
+  /** Two spellings of one key: the later line wins, and a file wins over those that it includes. */
+  private Node merge(Node earlier, Node later) {
+    boolean included =
+        finished.indexOf(later.place().file()) < finished.indexOf(earlier.place().file());
+    return included ? later.with(earlier) : earlier.with(later);
+  }
+
+  /** A value that is merged from several files counts as the including one's. */
+  private Node.Place place(ConfigOrigin origin) {
+    String file = origin.withLineNumber(-1).description();
+    return outlines.containsKey(file)
+        ? Node.Place.of(file, origin.lineNumber())
+        : Node.Place.of(source, 0);
   }
 
   private static BadStudyException refusal(String file, int line, String key, String reason) {
@@ -218,11 +203,11 @@ public final class Hocon {
   private final class LocalIncluder
       implements ConfigIncluder, ConfigIncluderFile, ConfigIncluderURL, ConfigIncluderClasspath {
     private final Path folder;
-    private final String source;
+    private final String including;
 
-    LocalIncluder(Path folder, String source) {
+    LocalIncluder(Path folder, String including) {
       this.folder = folder;
-      this.source = source;
+      this.including = including;
     }
 
     @Override
@@ -237,7 +222,7 @@ public final class Hocon {
       }
       if (--includesLeft < 0) {
         throw refusal(
-            source, 0, "include", "more than " + Limits.INCLUDES + " files, or a cycle: " + name);
+            including, 0, "include", "more than " + MOST_INCLUDES + " files, or a cycle: " + name);
       }
       return parseFile(folder.resolve(name)).root();
     }
@@ -258,7 +243,7 @@ public final class Hocon {
     }
 
     private BadStudyException notLocal(String name) {
-      return refusal(source, 0, "include", "reads local files only, not " + name);
+      return refusal(including, 0, "include", "reads local files only, not " + name);
     }
   }
 }

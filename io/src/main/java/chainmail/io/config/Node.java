@@ -4,21 +4,11 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** A value of a study file and where it was written. Keys are normalised and hold no dots. */
 public sealed interface Node {
-  /** Keys that say the same thing in two ways. One that is laid over the other displaces it. */
-  Map<String, List<String>> ALTERNATIVES =
-      Map.of(
-          "mass", List.of("kappa"),
-          "kappa", List.of("mass"),
-          "c1", List.of("gauge_action"),
-          "gauge_action", List.of("c0", "c1", "c2"),
-          "eta", List.of("phi", "phi_prime"),
-          "file", List.of("study", "where"),
-          "study", List.of("file"));
-
   Place place();
 
   /** The value on one line, with sorted keys. */
@@ -27,6 +17,11 @@ public sealed interface Node {
   /** A line of a file. */
   record Place(String file, int line) {
     static final String COMMAND_LINE = "--set ";
+
+    /** The command line has no lines. */
+    static Place of(String file, int line) {
+      return new Place(file, file.startsWith(COMMAND_LINE) ? 0 : Math.max(0, line));
+    }
 
     public boolean isCommandLine() {
       return file.startsWith(COMMAND_LINE);
@@ -49,8 +44,16 @@ public sealed interface Node {
     }
   }
 
-  /** A list. */
-  record Items(List<Node> items, Place place) implements Node {
+  /**
+   * A list.
+   *
+   * @param unspaced whether it was typed without a space after any comma
+   */
+  record Items(List<Node> items, Place place, boolean unspaced) implements Node {
+    public Items(List<Node> items, Place place) {
+      this(items, place, false);
+    }
+
     @Override
     public String show() {
       return items.stream().map(Node::show).collect(Collectors.joining(", ", "[", "]"));
@@ -83,24 +86,46 @@ public sealed interface Node {
    * those items of a list, and anything else replaces.
    */
   default Node with(Node top) {
+    return with(top, key -> List.of());
+  }
+
+  /** The same, where a key of {@code top} also removes those that say it in another way. */
+  default Node with(Node top, Function<String, List<String>> displaced) {
     if (top instanceof Fields patch && this instanceof Fields base) {
       Map<String, Node> merged = new LinkedHashMap<>(base.fields());
-      for (String key : patch.fields().keySet()) {
-        ALTERNATIVES.getOrDefault(key, List.of()).forEach(merged::remove);
-      }
-      patch.fields().forEach((key, value) -> merged.merge(key, value, Node::with));
+      patch.fields().keySet().forEach(key -> displaced.apply(key).forEach(merged::remove));
+      patch.fields().forEach((key, v) -> merged.merge(key, v, (a, b) -> a.with(b, displaced)));
       return new Fields(merged, place());
     }
     if (top instanceof Fields patch && this instanceof Items base && indexes(patch, base)) {
       List<Node> items = new ArrayList<>(base.items());
-      patch.fields().forEach((key, value) -> patchItem(items, Integer.parseInt(key), value));
+      for (Map.Entry<String, Node> field : patch.fields().entrySet()) {
+        int index = Integer.parseInt(field.getKey());
+        items.set(index, items.get(index).with(field.getValue(), displaced));
+      }
       return new Items(items, place());
     }
     return top;
   }
 
-  private static void patchItem(List<Node> items, int index, Node patch) {
-    items.set(index, items.get(index).with(patch));
+  /** This value with each word under {@code key}, or in a list under it, replaced. */
+  default Node replaceWords(String key, Function<Text, Node> replacement) {
+    return replaceWords(this, false, key, replacement);
+  }
+
+  private static Node replaceWords(
+      Node node, boolean underKey, String key, Function<Text, Node> replacement) {
+    if (node instanceof Fields object) {
+      Map<String, Node> fields = new LinkedHashMap<>(object.fields());
+      fields.replaceAll((name, value) -> replaceWords(value, name.equals(key), key, replacement));
+      return new Fields(fields, node.place());
+    }
+    if (node instanceof Items list) {
+      List<Node> items =
+          list.items().stream().map(n -> replaceWords(n, underKey, key, replacement)).toList();
+      return new Items(items, node.place(), list.unspaced());
+    }
+    return underKey && node instanceof Text word ? replacement.apply(word) : node;
   }
 
   private static boolean indexes(Fields patch, Items list) {

@@ -3,6 +3,7 @@ package chainmail.io.config;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
+import java.util.Arrays;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -14,10 +15,11 @@ public final class Numbers {
       "(?:[0-9]{1,60}\\.?[0-9]{0,60}|\\.[0-9]{1,60})(?:e[-+]?[0-9]{1,3})?";
   private static final Pattern NUMBER =
       Pattern.compile("([-+]?)(" + DECIMAL + ")? ?(\\*? ?pi)?(?: ?/ ?(" + DECIMAL + "))?");
-  private static final Pattern DECIMAL_COMMA = Pattern.compile("[-+]?[0-9]+,[0-9]+\\S*");
+  private static final Pattern THOUSANDS =
+      Pattern.compile("[-+]?[1-9][0-9]{0,2}(?:[,.'’_ \\u00A0\\u202F][0-9]{3}){1,6}");
   private static final BigDecimal PI = new BigDecimal("3.14159265358979323846264338327950288");
 
-  /** Values that agree to this many decimals are the same value of a theory. */
+  /** Values that agree to this many decimals count as the same. */
   private static final int DECIMALS = 12;
 
   private Numbers() {}
@@ -49,10 +51,33 @@ public final class Numbers {
     return Double.parseDouble(number.toString());
   }
 
+  /** Says how to write a number that has a decimal comma; empty for any other text. */
+  public static Optional<String> decimalComma(String text) {
+    return Optional.of(text.strip())
+        .filter(DecimalCommas::isNumber)
+        .map(typed -> typed + " has a decimal comma; write " + typed.replace(',', '.'));
+  }
+
   static String whyNotANumber(String text) {
-    return DECIMAL_COMMA.matcher(text.strip()).matches()
-        ? text + " has a decimal comma; write " + text.replace(',', '.')
-        : "expected a number, found " + (text.isBlank() ? "nothing" : text);
+    String[] parts = text.strip().split("[\\s,;]+");
+    if (parts.length > 1 && Arrays.stream(parts).allMatch(part -> parse(part).isPresent())) {
+      return decimalComma(text)
+          .orElse(
+              "expected a number, found %s; a list is written [%s]"
+                  .formatted(text, String.join(", ", parts)));
+    }
+    return decimalComma(text)
+        .orElse("expected a number, found " + (text.isBlank() ? "nothing" : text));
+  }
+
+  /** Says how to write a whole number whose digits may be grouped, as in 10,000 or 10.000. */
+  static Optional<String> groupedDigits(String text) {
+    return Optional.of(text.strip())
+        .filter(THOUSANDS.asMatchPredicate())
+        .map(
+            typed ->
+                "%s is ambiguous; write a whole number without separators, such as %s"
+                    .formatted(typed, typed.replaceAll("[^-0-9]", "")));
   }
 
   /** The first of 15, 16 and 17 digits that reads back as the same double. */
@@ -72,7 +97,7 @@ public final class Numbers {
     return (decimal.scale() < 1 ? decimal.setScale(1) : decimal).toString();
   }
 
-  /** Drops the last bits, in which kappa and mass or eta and phi may disagree. */
+  /** Drops the last bits, in which two spellings of one value may disagree. */
   public static double rounded(double value) {
     return toDouble(new BigDecimal(value).setScale(DECIMALS, RoundingMode.HALF_EVEN));
   }

@@ -20,6 +20,8 @@ import java.util.function.Function;
  * a fault too.
  */
 public final class Section {
+  private static final int LONGEST_NAME = 100;
+
   private final Map<String, Node> fields;
   private final Node.Place place;
   private final String path;
@@ -41,14 +43,19 @@ public final class Section {
     }
   }
 
-  /** Reads JSON or HOCON text, such as {@link Measurement#parameters}. */
+  /** Reads JSON or HOCON text, such as that of {@link #json}. */
   public static Section parse(String text) {
     return new Section(Hocon.text(text, ""), "", new Faults());
   }
 
   /** Reads text to its end, and throws its faults. */
   public static <T> T parse(String text, Function<Section, T> reader) {
-    Section keys = parse(text);
+    return read(Hocon.text(text, ""), reader);
+  }
+
+  /** Reads a value to its end, and throws its faults. */
+  public static <T> T read(Node node, Function<Section, T> reader) {
+    Section keys = new Section(node, "", new Faults());
     T value = reader.apply(keys);
     keys.check();
     return value;
@@ -60,6 +67,23 @@ public final class Section {
 
   public boolean has(String key) {
     return find(key).isPresent();
+  }
+
+  /** Whether the text gives a value at a dotted path, in which entries of lists count from 0. */
+  public boolean states(String dottedPath) {
+    Node node = new Node.Fields(fields, place);
+    for (String key : dottedPath.split("\\.", -1)) {
+      if (Character.isDigit(key.charAt(0))) {
+        List<Node> items = node instanceof Node.Items list ? list.items() : List.of(node);
+        node = Integer.parseInt(key) < items.size() ? items.get(Integer.parseInt(key)) : null;
+      } else {
+        node = node instanceof Node.Fields object ? object.fields().get(key) : null;
+      }
+      if (node == null || node instanceof Node.Absent) {
+        return false;
+      }
+    }
+    return true;
   }
 
   public boolean isList(String key) {
@@ -124,6 +148,7 @@ public final class Section {
 
   /** A list of numbers; one number alone is a list of one. */
   public List<Double> numbers(String key, List<Double> fallback) {
+    find(key).flatMap(DecimalCommas::inReals).ifPresent(reason -> refuse(key, reason));
     List<Double> values =
         has(key)
             ? items(key).stream()
@@ -153,11 +178,11 @@ public final class Section {
     return value;
   }
 
-  /** The key {@code name} of a study or a measurement. */
+  /** The key {@code name}, which must be neither blank nor long. */
   public String name(String fallback) {
     String name = text("name", fallback);
-    if (has("name") && (name.isBlank() || name.length() > Limits.NAME_LENGTH)) {
-      refuse("name", "must have from 1 to " + Limits.NAME_LENGTH + " characters");
+    if (has("name") && (name.isBlank() || name.length() > LONGEST_NAME)) {
+      refuse("name", "must have from 1 to " + LONGEST_NAME + " characters");
     }
     return name;
   }
@@ -337,12 +362,14 @@ public final class Section {
   }
 
   private Optional<Long> whole(String key, Node node, long min, long max) {
-    if (node.show().matches("[1-9][0-9]{0,2}\\.000")) {
-      refuse(key, node.place(), node.show() + " is ambiguous; write it without the point");
+    Optional<String> grouped = Numbers.groupedDigits(node.show());
+    if (grouped.isPresent()) {
+      refuse(key, node.place(), grouped.get());
       return Optional.empty();
     }
     Optional<Long> value =
-        decimal(key, node)
+        text(key, node)
+            .flatMap(Numbers::parse)
             .filter(number -> number.stripTrailingZeros().scale() <= 0)
             .filter(number -> number.compareTo(BigDecimal.valueOf(min)) >= 0)
             .filter(number -> number.compareTo(BigDecimal.valueOf(max)) <= 0)

@@ -1,63 +1,104 @@
 package chainmail.io.config;
 
-import com.typesafe.config.ConfigException;
 import com.typesafe.config.ConfigObject;
 import com.typesafe.config.ConfigRenderOptions;
-import com.typesafe.config.ConfigValue;
-import java.util.HashMap;
-import java.util.Map;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
-import java.util.regex.Pattern;
 
 /**
- * Estimates how long a file is once its substitutions are written out. Those that build on each
- * other grow exponentially, and the parser would not come back from them.
+ * Bounds the length of a file with its substitutions written out. Those that build on each other
+ * grow exponentially, and the parser would not come back from them.
  */
 final class Substitutions {
-  private static final Pattern REFERENCE = Pattern.compile("\\$\\{\\??([^}]*+)}");
-
-  /** By path, the text of every value that is no plain object. Each path ends in a dot. */
-  private final NavigableMap<String, String> texts = new TreeMap<>();
-
-  private final Map<String, Double> lengths = new HashMap<>();
-
-  private Substitutions() {}
-
-  static double expandedLength(ConfigObject root) {
-    Substitutions file = new Substitutions();
-    file.collect("", root);
-    return file.length("");
+  /** The assignments to one path. While one is written out, the path means the one before it. */
+  private static final class History {
+    private final List<Assignment> assignments = new ArrayList<>();
+    private final List<Long> lengths = new ArrayList<>();
+    private int visible;
+    private long visits;
   }
 
-  private void collect(String path, ConfigValue value) {
-    try {
-      if (value instanceof ConfigObject object) {
-        object.forEach((key, child) -> collect(path + key + ".", child));
-        return;
-      }
-    } catch (ConfigException.NotResolved mergedWithASubstitution) {
-      // Its text shows both parts.
-    }
-    texts.put(path, value.render(ConfigRenderOptions.concise()));
+  private static final String SEPARATOR = "\n";
+
+  /** By path, with a separator after each of its keys. */
+  private final NavigableMap<String, History> histories = new TreeMap<>();
+
+  private final long limit;
+
+  private Substitutions(long limit) {
+    this.limit = limit;
   }
 
-  /** Of all at or below a path. A value that refers to itself counts once. */
-  private double length(String path) {
-    Double known = lengths.putIfAbsent(path, 0.0);
-    if (known != null) {
-      return known;
+  /** An unresolved object renders with its includes, and with every assignment that counts. */
+  static boolean exceed(long limit, ConfigObject root) {
+    Substitutions file = new Substitutions(limit);
+    for (Assignment assignment :
+        new Outline(root.render(ConfigRenderOptions.concise()), "").assignments()) {
+      History history = file.histories.computeIfAbsent(name(assignment.path()), p -> new History());
+      history.assignments.add(assignment);
+      history.lengths.add(-1L);
+      history.visible++;
     }
-    String above = texts.floorKey(path);
-    String from = above != null && path.startsWith(above) ? above : path;
-    double length = 0;
-    for (String text : texts.subMap(from, from + Character.MAX_VALUE).values()) {
-      length += text.length();
-      for (var reference : REFERENCE.matcher(text).results().toList()) {
-        length += length(reference.group(1).replace("\"", "") + ".");
+    return file.sum(file.histories.values()) > limit;
+  }
+
+  private long sum(Collection<History> parts) {
+    long sum = 0;
+    for (History history : parts) {
+      sum += length(history);
+      if (sum > limit) {
+        return limit + 1;
       }
     }
-    lengths.put(path, length);
-    return length;
+    return sum;
+  }
+
+  private long length(History history) {
+    history.visits++;
+    int index = history.visible - 1;
+    if (index < 0) {
+      return 0;
+    }
+    if (history.lengths.get(index) < 0) {
+      history.visible--;
+      long visitsBefore = history.visits;
+      Assignment assignment = history.assignments.get(index);
+      long length =
+          assignment.length() + assignment.path().get(assignment.path().size() - 1).length();
+      for (List<String> reference : assignment.references()) {
+        length += length > limit ? 0 : referenced(reference);
+      }
+      if (history.visits == visitsBefore) { // Not built on the one before, but perhaps merged.
+        length += length(history);
+      }
+      history.visible++;
+      history.lengths.set(index, Math.min(length, limit + 1));
+    }
+    return history.lengths.get(index);
+  }
+
+  /** Of all that is assigned at, below and above a path. */
+  private long referenced(List<String> path) {
+    String name = name(path);
+    long length = sum(histories.subMap(name, name + Character.MAX_VALUE).values());
+    for (int depth = 1; depth < path.size(); depth++) {
+      History above = histories.get(name(path.subList(0, depth)));
+      boolean substituted =
+          above != null && above.assignments.stream().anyMatch(a -> !a.references().isEmpty());
+      length += substituted ? length(above) : 0;
+    }
+    // From an included file a path may also start at the root, and any may name a variable.
+    return length > 0
+        ? length
+        : path.size() > 1
+            ? referenced(path.subList(1, path.size()))
+            : System.getenv().getOrDefault(path.get(0), "").length();
+  }
+
+  private static String name(List<String> path) {
+    return String.join(SEPARATOR, path) + SEPARATOR;
   }
 }

@@ -1,12 +1,12 @@
 package chainmail.io.ensemble;
 
-import chainmail.io.config.Limits;
 import chainmail.io.config.Node;
 import chainmail.io.config.Section;
 import chainmail.io.config.Spelling;
 import chainmail.io.study.Measurement;
 import chainmail.io.study.MeasurementKind;
 import chainmail.io.study.Theory;
+import chainmail.io.study.TheoryKeys;
 import chainmail.io.study.TheoryValues;
 import chainmail.io.study.UpdateReader;
 import java.nio.file.InvalidPathException;
@@ -36,6 +36,15 @@ final class EnsembleReader {
   EnsembleReader(List<MeasurementKind> kinds, Path folder) {
     this.kinds = kinds;
     this.folder = folder;
+  }
+
+  /** The keys that one removes from an object that it is laid over: a start has one source. */
+  static List<String> displacedBy(String key) {
+    return switch (key) {
+      case "file" -> List.of("study", "where");
+      case "study" -> List.of("file");
+      default -> TheoryKeys.displacedBy(key);
+    };
   }
 
   Ensemble read(Section keys, Theory theory, TheoryValues values) {

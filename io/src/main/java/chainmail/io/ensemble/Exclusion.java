@@ -1,7 +1,6 @@
 package chainmail.io.ensemble;
 
 import chainmail.io.config.JsonObject;
-import chainmail.io.config.Limits;
 import chainmail.io.config.Section;
 import java.io.Serializable;
 import java.util.ArrayList;

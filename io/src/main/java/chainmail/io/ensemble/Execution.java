@@ -1,6 +1,7 @@
 package chainmail.io.ensemble;
 
 import chainmail.io.config.JsonObject;
+import chainmail.io.config.Numbers;
 import chainmail.io.config.Section;
 import java.io.Serializable;
 import java.time.Duration;
@@ -36,6 +37,10 @@ public record Execution(int maxBatch, Duration checkpointInterval, Duration time
       Pattern.compile(
           "([0-9]*\\.?[0-9]+) *(ms|s|m|h|d|(?:millisecond|sec|second|min|minute|hour|day)s?)");
 
+  /** [days-]hours:minutes:seconds. Schedulers disagree on what 12:00 means, so it is not read. */
+  private static final Pattern CLOCK =
+      Pattern.compile("(?:([0-9]{1,4})-)?([0-9]{1,5}):([0-5][0-9]):([0-5][0-9])");
+
   static Execution read(Section keys) {
     Execution execution =
         new Execution(
@@ -60,10 +65,17 @@ public record Execution(int maxBatch, Duration checkpointInterval, Duration time
       return fallback;
     }
     String typed = keys.text(key, "").strip().toLowerCase(Locale.ROOT);
+    Matcher clock = CLOCK.matcher(typed);
+    if (clock.matches()) {
+      return Duration.ofDays(clock.group(1) == null ? 0 : Long.parseLong(clock.group(1)))
+          .plusHours(Long.parseLong(clock.group(2)))
+          .plusMinutes(Long.parseLong(clock.group(3)))
+          .plusSeconds(Long.parseLong(clock.group(4)));
+    }
     Matcher parts = DURATION.matcher(typed.equals("0") ? "0s" : typed);
     if (!parts.matches()) {
-      keys.refuse(
-          key, "expected a time with its unit, such as 90s, 10m, 23h or 2d, found " + typed);
+      String expected = "expected a time with its unit, such as 90s, 10m, 23h or 2d, or HH:MM:SS";
+      keys.refuse(key, Numbers.decimalComma(typed).orElse(expected + ", found " + typed));
       return fallback;
     }
     String word = parts.group(2);

@@ -1,6 +1,5 @@
 package chainmail.io.ensemble;
 
-import chainmail.io.config.Limits;
 import chainmail.io.config.Node;
 import chainmail.io.config.Section;
 import chainmail.io.config.Spelling;
@@ -42,7 +41,7 @@ final class Overrides {
     Node settings = base;
     for (Entry entry : entries) {
       if (entry.where().matches(point)) {
-        settings = settings.with(entry.settings());
+        settings = settings.with(entry.settings(), EnsembleReader::displacedBy);
       }
     }
     return settings;

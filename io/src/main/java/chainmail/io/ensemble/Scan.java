@@ -1,15 +1,17 @@
 package chainmail.io.ensemble;
 
+import chainmail.io.config.DecimalCommas;
 import chainmail.io.config.Faults;
-import chainmail.io.config.Limits;
 import chainmail.io.config.Node;
 import chainmail.io.config.Numbers;
 import chainmail.io.config.Section;
+import chainmail.io.study.TheoryKeys;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 
@@ -48,6 +50,17 @@ final class Scan {
     return (a + ".").startsWith(b + ".") || (b + ".").startsWith(a + ".");
   }
 
+  /** A list of values of a real key may hide decimal commas, but [0,1] is an honest scan. */
+  static Optional<String> decimalComma(String path, Node values) {
+    return TheoryKeys.isReal(path) && !values.show().equals("[0, 1]")
+        ? DecimalCommas.inReals(values)
+        : Optional.empty();
+  }
+
+  private static Node overlay(Node theory, Node change) {
+    return theory.with(change, TheoryKeys::displacedBy);
+  }
+
   /** The paths at which a node has something other than an object. */
   static Stream<String> leaves(String path, Node node) {
     return node instanceof Node.Fields object
@@ -80,10 +93,14 @@ final class Scan {
       return List.of();
     }
     List<Node> theories =
-        points.isEmpty() ? List.of(base) : points.stream().map(base::with).toList();
+        points.isEmpty()
+            ? List.of(base)
+            : points.stream().map(point -> overlay(base, point)).toList();
     for (Axis axis : axes) {
       theories =
-          theories.stream().flatMap(theory -> axis.changes().stream().map(theory::with)).toList();
+          theories.stream()
+              .flatMap(theory -> axis.changes().stream().map(change -> overlay(theory, change)))
+              .toList();
     }
     return theories;
   }
@@ -92,6 +109,7 @@ final class Scan {
     if (node instanceof Node.Fields object && (path.isEmpty() || !isRange(object.fields()))) {
       object.fields().forEach((key, value) -> collectAxes(Section.join(path, key), value));
     } else if (!(node instanceof Node.Absent)) {
+      decimalComma(path, node).ifPresent(why -> faults.add(node.place(), "scan." + path, why));
       List<Node> values = values("scan." + path, node);
       if (!values.isEmpty()) {
         checkNotSetTwice(path, node);

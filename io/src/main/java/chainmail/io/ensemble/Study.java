@@ -3,6 +3,7 @@ package chainmail.io.ensemble;
 import chainmail.io.config.Faults;
 import chainmail.io.config.Hocon;
 import chainmail.io.config.Section;
+import chainmail.io.study.TheoryKeys;
 import java.io.Serializable;
 import java.util.List;
 import java.util.OptionalLong;
@@ -84,7 +85,9 @@ public record Study(
   }
 
   private List<Exclusion> exclusionsWith(String setting) {
-    Section analysis = new Section(Hocon.setting(setting), "", new Faults()).section("analysis");
+    Section analysis =
+        new Section(TheoryKeys.spellOut(Hocon.setting(setting)), "", new Faults())
+            .section("analysis");
     List<Exclusion> stated = Exclusion.readAll(analysis);
     analysis.skipRest();
     analysis.check();

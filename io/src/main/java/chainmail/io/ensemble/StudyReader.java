@@ -2,11 +2,11 @@ package chainmail.io.ensemble;
 
 import chainmail.io.config.Faults;
 import chainmail.io.config.Hocon;
-import chainmail.io.config.Limits;
 import chainmail.io.config.Node;
 import chainmail.io.config.Section;
 import chainmail.io.study.MeasurementKind;
 import chainmail.io.study.Theory;
+import chainmail.io.study.TheoryKeys;
 import chainmail.io.study.TheoryReader;
 import chainmail.io.study.TheoryValues;
 import java.nio.file.Path;
@@ -35,7 +35,10 @@ public final class StudyReader {
     Node root = Hocon.file(file);
     String stem = file.getFileName().toString().replaceFirst("(?<=.)\\.[^.]*$", "");
     return read(
-        root, settings.stream().map(Hocon::setting).toList(), stem, file.resolveSibling(""));
+        root,
+        settings.stream().map(Hocon::setting).map(TheoryKeys::spellOut).toList(),
+        stem,
+        file.resolveSibling(""));
   }
 
   /** Reads text as if it were the file study.conf of the working folder. */
@@ -45,7 +48,10 @@ public final class StudyReader {
 
   private Study read(Node file, List<Node> settings, String stem, Path folder) {
     Faults faults = new Faults();
-    Section keys = new Section(settings.stream().reduce(file, Node::with), "", faults);
+    Node root =
+        settings.stream()
+            .reduce(TheoryKeys.spellOut(file), (a, b) -> a.with(b, EnsembleReader::displacedBy));
+    Section keys = new Section(root, "", faults);
     String name = keys.name(stem);
     Long seed =
         keys.has("seed")

@@ -1,8 +1,8 @@
 package chainmail.io.ensemble;
 
 import chainmail.io.config.Numbers;
+import chainmail.io.study.TheoryKeys;
 import chainmail.io.study.TheoryValues;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -11,31 +11,16 @@ import java.util.Map;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.function.BiConsumer;
-import java.util.stream.Collectors;
 
 /** A new ensemble may differ from a stored one only in what the study scans. */
 final class UnscannedValues {
-  /** Setting a path that matches the first pattern also moves those that match the second. */
-  private static final Map<String, String> CONSEQUENCES =
-      Map.of(
-          "gauge_action|beta_convention|u0|c[012]", "c[012]",
-          "colours|boundary\\.(eta|nu)", "boundary\\.(phi|lambda).*",
-          "boundary\\.lambda(\\..*)?", "boundary\\.lambda_prime.*",
-          "boundary\\.time", "boundary\\..*|fermion_boundary\\.t\\.theta",
-          "fermions", "fermion_boundary\\..*");
-
-  /** Other spellings of values that are compared anyway. */
-  private static final String SPELLINGS =
-      "gauge_action|beta_convention|boundary\\.(eta|nu)|.*\\.kappa|fermion_boundary\\..";
-
   private final List<Ensemble> stored;
   private final List<String> scanned;
-  private final Map<String, Boolean> free = new HashMap<>();
   private final Set<Map<String, String>> known = new HashSet<>();
 
   UnscannedValues(List<Ensemble> stored, List<String> scanned) {
     this.stored = stored;
-    this.scanned = scanned.stream().map(path -> path.replace(".kappa", ".mass")).toList();
+    this.scanned = scanned;
   }
 
   /** Refuses each value that sets the new point apart from the nearest stored one. */
@@ -51,9 +36,13 @@ final class UnscannedValues {
             .map(Ensemble::values)
             .min(Comparator.comparingInt(values -> differences(values, point).size()))
             .orElseThrow();
-    for (String path : asTyped(differences(nearest, point), nearest, point)) {
-      refuse.accept("theory." + path, reason(path, nearest.text(path), point.text(path)));
-    }
+    differences(nearest, point).stream()
+        .map(path -> cause(path, nearest, point))
+        .distinct()
+        .forEach(
+            path ->
+                refuse.accept(
+                    "theory." + path, reason(path, nearest.text(path), point.text(path))));
   }
 
   private static String reason(String path, String before, String now) {
@@ -69,7 +58,7 @@ final class UnscannedValues {
   private Map<String, String> fixedValues(TheoryValues values) {
     Map<String, String> fixed = new HashMap<>();
     for (String path : values.paths()) {
-      if (!free.computeIfAbsent(path, this::isFree) && !followsAnother(path, values)) {
+      if (!isFree(path, values)) {
         Double real = values.reals().get(path);
         fixed.put(path, real == null ? values.text(path) : Numbers.format(Numbers.rounded(real)));
       }
@@ -77,27 +66,18 @@ final class UnscannedValues {
     return fixed;
   }
 
-  private boolean isFree(String path) {
-    for (String key : scanned) {
-      boolean moved =
-          CONSEQUENCES.entrySet().stream()
-              .anyMatch(rule -> key.matches(rule.getKey()) && path.matches(rule.getValue()));
-      if (moved || Scan.overlap(key, path)) {
-        return true;
-      }
-    }
-    return path.matches(SPELLINGS);
+  /** Spellings are free, since the values that they stand for are compared. */
+  private boolean isFree(String path, TheoryValues values) {
+    return TheoryKeys.isSpelling(path)
+        || isScanned(path)
+        || TheoryKeys.leadersOf(path, values).stream().anyMatch(this::isScanned);
   }
 
-  /** A primed coefficient follows the unprimed one, and one-loop coefficients follow the quarks. */
-  private boolean followsAnother(String path, TheoryValues values) {
-    if (path.equals("boundary.ct_prime") || path.equals("boundary.cf_prime")) {
-      String unprimed = path.replace("_prime", "");
-      return scanned.contains(unprimed) && values.number(path) == values.number(unprimed);
-    }
-    return (path.equals("c1") || path.equals("c2"))
-        && values.text("gauge_action").equals("symanzik-one-loop")
-        && scanned.stream().anyMatch(key -> key.matches("fermions(.*\\.(flavours|action))?"));
+  /** A scan of one fermion's key does not change which fermions there are. */
+  private boolean isScanned(String path) {
+    return path.equals(TheoryKeys.FERMIONS)
+        ? scanned.contains(path)
+        : scanned.stream().anyMatch(key -> Scan.overlap(key, path));
   }
 
   private List<String> differences(TheoryValues a, TheoryValues b) {
@@ -110,45 +90,24 @@ final class UnscannedValues {
         .toList();
   }
 
-  /** The keys that the user most likely changed, without the values that merely follow them. */
-  private static List<String> asTyped(List<String> paths, TheoryValues before, TheoryValues now) {
-    List<String> keys = new ArrayList<>();
-    for (String path : paths) {
-      String kappa = path.replace(".mass", ".kappa");
-      boolean kappaTyped =
-          !now.text(kappa).isEmpty() && now.text(kappa).length() < now.text(path).length();
-      boolean absent = now.text(path).isEmpty() || before.text(path).isEmpty();
-      keys.add(absent && path.startsWith("fermion") ? "fermions" : kappaTyped ? kappa : path);
+  /** The key that the user changed, where a value differs because it follows another. */
+  private static String cause(String path, TheoryValues before, TheoryValues now) {
+    List<String> leaders = TheoryKeys.leadersOf(path, now);
+    boolean ofFermions =
+        leaders.contains(TheoryKeys.FERMIONS) || Scan.overlap(path, TheoryKeys.FERMIONS);
+    if (ofFermions && !bothHave(path, before, now)) {
+      return TheoryKeys.FERMIONS;
     }
-    for (String cause :
-        List.of(
-            "colours",
-            "boundary.time",
-            "boundary.eta",
-            "boundary.nu",
-            "gauge_action",
-            "beta_convention",
-            "u0")) {
-      boolean both = !before.text(cause).isEmpty() && !now.text(cause).isEmpty();
-      if (both && !before.text(cause).equals(now.text(cause))) {
-        String moved =
-            CONSEQUENCES.entrySet().stream()
-                .filter(rule -> cause.matches(rule.getKey()))
-                .map(Map.Entry::getValue)
-                .collect(Collectors.joining("|"));
-        if (keys.removeIf(key -> key.matches(moved))) {
-          keys.add(cause);
-        }
-      }
-    }
-    if (keys.contains("c1")) {
-      keys.remove("c0");
-    }
-    for (String key : List.of("boundary.ct", "boundary.cf")) {
-      if (keys.contains(key) && now.number(key) == now.number(key + "_prime")) {
-        keys.remove(key + "_prime");
-      }
-    }
-    return keys.stream().distinct().toList();
+    return leaders.stream()
+        .filter(leader -> bothHave(leader, before, now))
+        .filter(leader -> !before.text(leader).equals(now.text(leader)))
+        .filter(leader -> !(TheoryKeys.isSpelling(leader) && now.stated().contains(path)))
+        .findFirst()
+        .map(leader -> cause(leader, before, now))
+        .orElse(path);
+  }
+
+  private static boolean bothHave(String path, TheoryValues a, TheoryValues b) {
+    return !a.text(path).isEmpty() && !b.text(path).isEmpty();
   }
 }

@@ -5,11 +5,13 @@ import chainmail.io.config.Node;
 import chainmail.io.config.Numbers;
 import chainmail.io.config.Section;
 import chainmail.io.config.Spelling;
+import chainmail.io.study.TheoryKeys;
 import chainmail.io.study.TheoryValues;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Collectors;
 
 /** A choice of ensembles by values of their theory. All conditions must hold. */
 public record Where(List<Condition> conditions) implements Serializable {
@@ -25,6 +27,9 @@ public record Where(List<Condition> conditions) implements Serializable {
       if (values.words().containsKey(path)) {
         return words.contains(Spelling.normal(values.words().get(path)));
       }
+      if (!words.isEmpty() && words.contains(objectAt(values))) {
+        return true;
+      }
       double value = values.number(path);
       for (double number : numbers) {
         if (Numbers.same(number, value)) {
@@ -32,6 +37,14 @@ public record Where(List<Condition> conditions) implements Serializable {
         }
       }
       return false;
+    }
+
+    /** The values inside the path as an object shows, for alternatives such as [4^4, 6^4]. */
+    private String objectAt(TheoryValues values) {
+      return values.paths().subSet(path + ".", path + "/").stream()
+          .map(inner -> inner.substring(path.length() + 1) + " = " + values.text(inner))
+          .map(Spelling::normal)
+          .collect(Collectors.joining(", ", "{", "}"));
     }
 
     private List<String> texts() {
@@ -58,25 +71,28 @@ public record Where(List<Condition> conditions) implements Serializable {
   static Where read(Section parent) {
     List<Condition> conditions = new ArrayList<>();
     if (parent.isObject("where")) {
-      collect("", parent.find("where").orElseThrow(), conditions);
+      collect(parent, "", parent.find("where").orElseThrow(), conditions);
     } else if (parent.has("where")) {
       parent.refuse("where", "expected an object, such as { beta = 2.3 }");
     }
     return new Where(conditions);
   }
 
-  private static void collect(String path, Node node, List<Condition> conditions) {
+  private static void collect(Section parent, String path, Node node, List<Condition> conditions) {
     List<Node> choices = node instanceof Node.Items list ? list.items() : List.of(node);
     if (node instanceof Node.Fields object) {
-      object.fields().forEach((key, v) -> collect(Section.join(path, key), v, conditions));
-    } else if (path.matches("fermions|boundary\\.(phi|lambda)(_prime)?")) {
+      object.fields().forEach((key, v) -> collect(parent, Section.join(path, key), v, conditions));
+    } else if (TheoryKeys.isList(path)) {
       for (int i = 0; i < choices.size(); i++) {
-        collect(path + "." + i, choices.get(i), conditions);
+        collect(parent, path + "." + i, choices.get(i), conditions);
       }
     } else {
       List<String> words = new ArrayList<>();
       List<Double> numbers = new ArrayList<>();
+      Scan.decimalComma(path, node).ifPresent(why -> parent.refuse("where", path + ": " + why));
       for (Node choice : choices) {
+        Numbers.decimalComma(choice.show())
+            .ifPresent(why -> parent.refuse("where", path + ": " + why));
         Numbers.parse(choice.show())
             .ifPresentOrElse(
                 number -> numbers.add(Numbers.toDouble(number)),

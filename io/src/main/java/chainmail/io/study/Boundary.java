@@ -8,36 +8,62 @@ import java.util.List;
  * quantities belong to the upper end.
  *
  * @param cs twice the weight of loops that lie in an open end
- * @param ct weight of time-like plaquettes that touch the end
- * @param cf one plus the shift of the quark mass next to the end
  * @param ds factor on the spatial hops within the ends of chiral SF
  * @param zf mass term on the ends of chiral SF
- * @param phi the N angles of the fixed links at x0 = 0; empty if that end is not fixed
- * @param lambda d phi / d eta; empty if the theory does not define it
  */
-public record Boundary(
-    TimeBoundary time,
-    double cs,
-    double ct,
-    double ctPrime,
-    double cf,
-    double cfPrime,
-    double ds,
-    double zf,
-    List<Double> phi,
-    List<Double> phiPrime,
-    List<Double> lambda,
-    List<Double> lambdaPrime)
+public record Boundary(TimeBoundary time, End lower, End upper, double cs, double ds, double zf)
     implements Serializable {
 
-  public static final Boundary PERIODIC =
-      new Boundary(
-          TimeBoundary.PERIODIC, 1, 1, 1, 1, 1, 0.5, 1, List.of(), List.of(), List.of(), List.of());
+  private static final End NO_END = new End(1, 1, List.of(), List.of());
 
-  public Boundary {
-    phi = List.copyOf(phi);
-    phiPrime = List.copyOf(phiPrime);
-    lambda = List.copyOf(lambda);
-    lambdaPrime = List.copyOf(lambdaPrime);
+  public static final Boundary PERIODIC =
+      new Boundary(TimeBoundary.PERIODIC, NO_END, NO_END, 1, 0.5, 1);
+
+  /**
+   * What may differ between the two ends.
+   *
+   * @param ct weight of time-like plaquettes that touch the end
+   * @param cf one plus the shift of the quark mass next to the end
+   * @param phi the N angles of its fixed links; empty if they are not fixed
+   * @param lambda d phi / d eta; empty if the theory does not define it
+   */
+  public record End(double ct, double cf, List<Double> phi, List<Double> lambda)
+      implements Serializable {
+    public End {
+      phi = List.copyOf(phi);
+      lambda = List.copyOf(lambda);
+    }
+  }
+
+  public double ct() {
+    return lower.ct;
+  }
+
+  public double ctPrime() {
+    return upper.ct;
+  }
+
+  public double cf() {
+    return lower.cf;
+  }
+
+  public double cfPrime() {
+    return upper.cf;
+  }
+
+  public List<Double> phi() {
+    return lower.phi;
+  }
+
+  public List<Double> phiPrime() {
+    return upper.phi;
+  }
+
+  public List<Double> lambda() {
+    return lower.lambda;
+  }
+
+  public List<Double> lambdaPrime() {
+    return upper.lambda;
   }
 }

@@ -1,7 +1,24 @@
 package chainmail.io.study;
 
+import static chainmail.io.study.TheoryKeys.CF;
+import static chainmail.io.study.TheoryKeys.CF_PRIME;
+import static chainmail.io.study.TheoryKeys.CS;
+import static chainmail.io.study.TheoryKeys.CT;
+import static chainmail.io.study.TheoryKeys.CT_PRIME;
+import static chainmail.io.study.TheoryKeys.DS;
+import static chainmail.io.study.TheoryKeys.ETA;
+import static chainmail.io.study.TheoryKeys.LAMBDA;
+import static chainmail.io.study.TheoryKeys.LAMBDA_PRIME;
+import static chainmail.io.study.TheoryKeys.NU;
+import static chainmail.io.study.TheoryKeys.PHI;
+import static chainmail.io.study.TheoryKeys.PHI_PRIME;
+import static chainmail.io.study.TheoryKeys.TIME;
+import static chainmail.io.study.TheoryKeys.ZF;
+
+import chainmail.io.config.DeclaredKey;
 import chainmail.io.config.Section;
 import chainmail.io.config.Spelling;
+import chainmail.io.study.Boundary.End;
 import java.util.Collections;
 import java.util.List;
 
@@ -16,7 +33,7 @@ final class BoundaryReader {
   BoundaryReader(Section keys, int colours) {
     this.keys = keys;
     this.colours = colours;
-    this.time = keys.choice("time", TimeBoundary.PERIODIC);
+    this.time = keys.choice(TIME.name(), TimeBoundary.PERIODIC);
   }
 
   Boundary read() {
@@ -26,27 +43,32 @@ final class BoundaryReader {
     List<TimeBoundary> chiral = List.of(TimeBoundary.CHIRAL_SF);
     List<TimeBoundary> withEnds =
         List.of(TimeBoundary.OPEN, TimeBoundary.OPEN_SF, TimeBoundary.SF, TimeBoundary.CHIRAL_SF);
-    double ct = coefficient("ct", 1, withEnds);
-    double cf = coefficient("cf", 1, dirichlet);
     Background background = background();
+    boolean lowerFixed = time.fixesLowerEnd();
+    End lower =
+        new End(
+            coefficient(CT, withEnds),
+            coefficient(CF, dirichlet),
+            lowerFixed ? background.phi() : List.of(),
+            lowerFixed ? background.lambda() : List.of());
+    End upper =
+        new End(
+            coefficient(CT_PRIME, withEnds),
+            coefficient(CF_PRIME, dirichlet),
+            background.phiPrime(),
+            background.lambdaPrime());
     return new Boundary(
         time,
-        coefficient("cs", 1, open),
-        ct,
-        coefficient("ct_prime", ct, withEnds),
-        cf,
-        coefficient("cf_prime", cf, dirichlet),
-        coefficient("ds", 0.5, chiral),
-        coefficient("zf", 1, chiral),
-        time.fixesLowerEnd() ? background.phi() : List.of(),
-        background.phiPrime(),
-        time.fixesLowerEnd() ? background.lambda() : List.of(),
-        background.lambdaPrime());
+        lower,
+        upper,
+        coefficient(CS, open),
+        coefficient(DS, chiral),
+        coefficient(ZF, chiral));
   }
 
-  private double coefficient(String key, double neutral, List<TimeBoundary> appliesTo) {
-    double value = keys.number(key, neutral);
-    if (value != neutral && !appliesTo.contains(time)) {
+  private double coefficient(DeclaredKey<Theory> key, List<TimeBoundary> appliesTo) {
+    double value = key.number(keys);
+    if (value != key.fallback(keys) && !appliesTo.contains(time)) {
       refuseAsIdle(key, "it belongs to " + appliesTo.stream().map(Spelling::of).toList());
     }
     return value;
@@ -54,60 +76,60 @@ final class BoundaryReader {
 
   private Background background() {
     List<Double> zero = Collections.nCopies(colours, 0.0);
-    List<Double> phi = traceless("phi", zero);
-    List<Double> phiPrime = traceless("phi_prime", zero);
-    List<Double> lambda = traceless("lambda", Background.standardLambda(colours));
-    List<Double> lambdaPrime = traceless("lambda_prime", Background.negated(lambda));
-    double nu = keys.number("nu", 0);
-    if (nu != 0 && (colours != 3 || !keys.has("eta"))) {
-      keys.refuse("nu", "belongs to the standard field of SU(3), and needs eta beside it");
+    List<Double> phi = traceless(PHI, zero);
+    List<Double> phiPrime = traceless(PHI_PRIME, zero);
+    List<Double> lambda = traceless(LAMBDA, Background.standardLambda(colours));
+    List<Double> lambdaPrime = traceless(LAMBDA_PRIME, Background.negated(lambda));
+    double nu = keys.number(NU.name(), 0);
+    if (nu != 0 && (colours != 3 || !ETA.isIn(keys))) {
+      NU.refuse(keys, "belongs to the standard field of SU(3), and needs eta beside it");
     }
     if (!time.fixesLowerEnd() && !phi.equals(zero)) {
-      refuseAsIdle("phi", "the links at x0 = 0 are not fixed");
+      refuseAsIdle(PHI, "the links at x0 = 0 are not fixed");
     }
     if (!time.fixesUpperEnd()) {
-      for (String key : List.of("eta", "phi_prime", "lambda", "lambda_prime")) {
-        if (keys.has(key) && !(key.equals("phi_prime") && phiPrime.equals(zero))) {
+      for (DeclaredKey<Theory> key : List.of(ETA, PHI_PRIME, LAMBDA, LAMBDA_PRIME)) {
+        if (key.isIn(keys) && !(key.equals(PHI_PRIME) && phiPrime.equals(zero))) {
           refuseAsIdle(key, "there is no SF end");
         }
       }
       return Background.NONE;
     }
     Background explicit = new Background(phi, phiPrime, lambda, lambdaPrime);
-    if (!keys.has("eta")) {
+    if (!ETA.isIn(keys)) {
       return explicit;
     }
-    for (String key : List.of("phi", "phi_prime", "lambda", "lambda_prime")) {
-      if (keys.has(key)) {
-        keys.refuse(key, "give eta or " + key + ", not both");
+    for (DeclaredKey<Theory> key : List.of(PHI, PHI_PRIME, LAMBDA, LAMBDA_PRIME)) {
+      if (key.isIn(keys)) {
+        key.refuse(keys, "give eta or " + key.name() + ", not both");
       }
     }
     if (colours > Background.MAX_STANDARD_COLOURS) {
-      keys.refuse("eta", "beyond SU(4) there is no standard field; give phi, phi_prime and lambda");
+      ETA.refuse(keys, "beyond SU(4) there is no standard field; give phi, phi_prime and lambda");
       return explicit;
     }
-    return Background.standard(colours, keys.number("eta"), nu);
+    return Background.standard(colours, ETA.number(keys), nu);
   }
 
-  private List<Double> traceless(String key, List<Double> fallback) {
-    List<Double> values = keys.numbers(key, fallback);
-    if (!keys.has(key)) {
+  private List<Double> traceless(DeclaredKey<Theory> key, List<Double> fallback) {
+    List<Double> values = keys.numbers(key.name(), fallback);
+    if (!key.isIn(keys)) {
       return values;
     }
     if (values.size() != colours) {
-      keys.refuse(key, "needs " + colours + " numbers, one a colour, found " + values.size());
+      key.refuse(keys, "needs " + colours + " numbers, one a colour, found " + values.size());
       return fallback;
     }
     double sum = values.stream().mapToDouble(Double::doubleValue).sum();
     if (Math.abs(sum) > TRACE_TOLERANCE) {
-      keys.refuse(key, "must sum to 0, but sums to " + sum + "; angles may be written as -pi/3");
+      key.refuse(keys, "must sum to 0, but sums to " + sum + "; angles may be written as -pi/3");
     }
     return values;
   }
 
-  private void refuseAsIdle(String key, String reason) {
-    if (keys.isSound("time")) {
-      keys.refuse(key, "has no meaning with time = " + Spelling.of(time) + ": " + reason);
+  private void refuseAsIdle(DeclaredKey<Theory> key, String reason) {
+    if (keys.isSound(TIME.name())) {
+      key.refuse(keys, "has no meaning with time = " + Spelling.of(time) + ": " + reason);
     }
   }
 }

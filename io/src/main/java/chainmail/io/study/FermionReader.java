@@ -1,11 +1,22 @@
 package chainmail.io.study;
 
-import chainmail.io.config.Limits;
+import static chainmail.io.study.TheoryKeys.ACTION;
+import static chainmail.io.study.TheoryKeys.CSW;
+import static chainmail.io.study.TheoryKeys.DIQUARK_SOURCE;
+import static chainmail.io.study.TheoryKeys.FLAVOURS;
+import static chainmail.io.study.TheoryKeys.KAPPA;
+import static chainmail.io.study.TheoryKeys.MASS;
+import static chainmail.io.study.TheoryKeys.MU;
+import static chainmail.io.study.TheoryKeys.NAIK_EPSILON;
+import static chainmail.io.study.TheoryKeys.REPRESENTATION;
+
 import chainmail.io.config.Section;
 import chainmail.io.study.Fermion.Action;
 
 /** Reads one entry of {@code theory.fermions}. */
 final class FermionReader {
+  private static final int MOST_FLAVOURS = 64;
+
   private final Section keys;
   private final int colours;
   private final TimeBoundary time;
@@ -17,25 +28,25 @@ final class FermionReader {
   }
 
   Fermion read() {
-    Action action = keys.choice("action", Action.WILSON);
+    Action action = keys.choice(ACTION.name(), Action.WILSON);
     Fermion fermion =
         new Fermion(
             action,
-            keys.choice("representation", Representation.FUNDAMENTAL),
-            keys.count("flavours", 0, Limits.FLAVOURS),
+            keys.choice(REPRESENTATION.name(), Representation.FUNDAMENTAL),
+            keys.count(FLAVOURS.name(), 0, MOST_FLAVOURS),
             mass(action),
-            keys.number("csw", 0),
-            keys.number("mu", 0),
-            keys.number("diquark_source", 0),
-            keys.number("naik_epsilon", 0));
-    if (keys.isSound("action")) {
+            CSW.number(keys),
+            MU.number(keys),
+            DIQUARK_SOURCE.number(keys),
+            NAIK_EPSILON.number(keys));
+    if (keys.isSound(ACTION.name())) {
       checkAction(fermion);
     }
     if (fermion.representation() == Representation.ANTISYMMETRIC && colours == 2) {
-      keys.refuse("representation", "SU(2) has no antisymmetric representation: it is a singlet");
+      REPRESENTATION.refuse(keys, "SU(2) has no antisymmetric representation: it is a singlet");
     }
     if (time == TimeBoundary.CHIRAL_SF && fermion.flavours() % 2 != 0) {
-      keys.refuse("flavours", "must be even: chiral-sf quarks come in pairs");
+      FLAVOURS.refuse(keys, "must be even: chiral-sf quarks come in pairs");
     }
     if (fermion.mu() != 0 || fermion.diquarkSource() != 0) {
       checkDense(fermion);
@@ -44,33 +55,33 @@ final class FermionReader {
   }
 
   private double mass(Action action) {
-    if (!keys.has("kappa")) {
-      if (!keys.has("mass")) {
-        keys.refuse("mass", action.family().hasKappa() ? "is required, or kappa" : "is required");
+    if (!KAPPA.isIn(keys)) {
+      if (!MASS.isIn(keys)) {
+        MASS.refuse(keys, action.family().hasKappa() ? "is required, or kappa" : "is required");
       }
       return switch (action.family()) {
         case WILSON -> wilsonMass();
-        case STAGGERED -> keys.positive("mass", 1);
+        case STAGGERED -> keys.positive(MASS.name(), 1);
       };
     }
-    if (keys.has("mass")) {
-      keys.refuse("kappa", "give mass or kappa, not both");
+    if (MASS.isIn(keys)) {
+      KAPPA.refuse(keys, "give mass or kappa, not both");
     }
     if (!action.family().hasKappa()) {
-      keys.refuse("kappa", "staggered quarks have no kappa; give mass");
+      KAPPA.refuse(keys, "staggered quarks have no kappa; give mass");
     }
-    double kappa = keys.positive("kappa", 0.1);
+    double kappa = keys.positive(KAPPA.name(), 0.1);
     if (kappa < 1e-12 || kappa > 1e12) {
-      keys.refuse("kappa", "must lie between 1e-12 and 1e12");
+      KAPPA.refuse(keys, "must lie between 1e-12 and 1e12");
       return 1;
     }
     return Fermion.massOf(kappa);
   }
 
   private double wilsonMass() {
-    double mass = keys.number("mass", 1);
+    double mass = keys.number(MASS.name(), 1);
     if (mass <= -4 || mass > 1e12) {
-      keys.refuse("mass", "must lie above -4, where kappa is positive, and below 1e12");
+      MASS.refuse(keys, "must lie above -4, where kappa is positive, and below 1e12");
       return 1;
     }
     return mass;
@@ -79,23 +90,23 @@ final class FermionReader {
   private void checkAction(Fermion fermion) {
     Action action = fermion.action();
     if (action.hasCloverTerm()) {
-      keys.require("csw");
+      keys.require(CSW.name());
     } else if (fermion.csw() != 0) {
-      keys.refuse("csw", "needs action = clover or exp-clover");
+      CSW.refuse(keys, "needs action = clover or exp-clover");
     }
     if (fermion.naikEpsilon() != 0 && action != Action.HISQ) {
-      keys.refuse("naik_epsilon", "needs action = hisq");
+      NAIK_EPSILON.refuse(keys, "needs action = hisq");
     }
     if (action.family() == Fermion.Family.STAGGERED
         && fermion.representation() != Representation.FUNDAMENTAL) {
-      keys.refuse("representation", "staggered quarks are fundamental");
+      REPRESENTATION.refuse(keys, "staggered quarks are fundamental");
     }
   }
 
   private void checkDense(Fermion fermion) {
     boolean twoColour = colours == 2 && fermion.representation() == Representation.FUNDAMENTAL;
     boolean positive = twoColour && fermion.flavours() % 2 == 0;
-    String key = fermion.mu() != 0 ? "mu" : "diquark_source";
+    String key = (fermion.mu() != 0 ? MU : DIQUARK_SOURCE).name();
     String need = "needs an even number of fundamental flavours of SU(2)";
     if (!positive && fermion.mu() != 0) {
       keys.refuse(

@@ -1,5 +1,13 @@
 package chainmail.io.study;
 
+import static chainmail.io.study.TheoryKeys.BETA;
+import static chainmail.io.study.TheoryKeys.BETA_CONVENTION;
+import static chainmail.io.study.TheoryKeys.C0;
+import static chainmail.io.study.TheoryKeys.C1;
+import static chainmail.io.study.TheoryKeys.C2;
+import static chainmail.io.study.TheoryKeys.GAUGE_ACTION;
+import static chainmail.io.study.TheoryKeys.U0;
+
 import chainmail.io.config.Numbers;
 import chainmail.io.config.Section;
 import chainmail.io.config.Spelling;
@@ -38,19 +46,20 @@ final class GaugeReader {
     this.keys = keys;
     this.colours = colours;
     this.fermions = fermions;
-    this.beta = keys.number("beta");
-    this.u0 = keys.positive("u0", 1);
+    this.beta = BETA.number(keys);
+    this.u0 = keys.positive(U0.name(), 1);
     this.convention = convention(keys);
   }
 
   static String convention(Section keys) {
-    return keys.keyword("beta_convention", List.of(STANDARD, MILC), STANDARD);
+    return keys.keyword(BETA_CONVENTION.name(), List.of(STANDARD, MILC), STANDARD);
   }
 
   /** The stated name, or else the one that these coefficients have. */
-  static Optional<String> name(Section keys, GaugeAction gauge) {
-    if (keys.has("gauge_action")) {
-      return Optional.of(Spelling.of(keys.choice("gauge_action", Name.WILSON)));
+  static Optional<String> name(Theory theory, Section keys) {
+    GaugeAction gauge = theory.gauge();
+    if (GAUGE_ACTION.isIn(keys)) {
+      return Optional.of(Spelling.of(keys.choice(GAUGE_ACTION.name(), Name.WILSON)));
     }
     return Arrays.stream(Name.values())
         .filter(name -> Numbers.same(name.c1, gauge.c1()) && gauge.c2() == 0)
@@ -65,42 +74,42 @@ final class GaugeReader {
 
   GaugeAction read() {
     if (beta < 0) {
-      keys.refuse("beta", "must not be negative");
+      BETA.refuse(keys, "must not be negative");
     }
     if (convention.equals(MILC) && colours != 3) {
-      keys.refuse("beta_convention", "10/g^2 is a convention for SU(3)");
+      BETA_CONVENTION.refuse(keys, "10/g^2 is a convention for SU(3)");
     }
-    if (has(Fermion.Action.ASQTAD) && !keys.has("u0")) {
-      keys.refuse("u0", "is required: asqtad links depend on the tadpole factor");
+    if (has(Fermion.Action.ASQTAD) && !U0.isIn(keys)) {
+      U0.refuse(keys, "is required: asqtad links depend on the tadpole factor");
     }
-    GaugeAction gauge = keys.has("gauge_action") ? named() : fromCoefficients();
+    GaugeAction gauge = GAUGE_ACTION.isIn(keys) ? named() : fromCoefficients();
     boolean staggered = Fermion.Family.STAGGERED.isAmong(fermions);
     boolean improved = gauge.c1() != 0 || gauge.c2() != 0;
-    if (staggered && improved && !keys.has("beta_convention") && !keys.has("c0")) {
-      keys.refuse(
-          "beta_convention",
+    if (staggered && improved && !BETA_CONVENTION.isIn(keys) && !C0.isIn(keys)) {
+      BETA_CONVENTION.refuse(
+          keys,
           "is required for staggered quarks with an improved gauge action: \"10/g^2\" as in MILC"
               + " and HotQCD, or \"6/g^2\"");
     }
     if (!improved && convention.equals(MILC)) {
-      keys.refuse("beta_convention", "10/g^2 needs an improved gauge_action, such as symanzik");
+      BETA_CONVENTION.refuse(keys, "10/g^2 needs an improved gauge_action, such as symanzik");
     }
     return gauge;
   }
 
   private GaugeAction fromCoefficients() {
-    double c1 = keys.number("c1", 0);
-    double c2 = keys.number("c2", 0);
-    if (!keys.has("c0")) {
+    double c1 = C1.number(keys);
+    double c2 = C2.number(keys);
+    if (!C0.isIn(keys)) {
       refuseIdleTadpole();
     }
-    double c0 = keys.number("c0", convention.equals(MILC) ? 1 : 1 - 8 * c1 - 8 * c2);
+    double c0 = keys.number(C0.name(), convention.equals(MILC) ? 1 : 1 - 8 * c1 - 8 * c2);
     return new GaugeAction(beta, c0, c1, c2);
   }
 
   private GaugeAction named() {
-    Name name = keys.choice("gauge_action", Name.WILSON);
-    for (String coefficient : List.of("c0", "c1", "c2")) {
+    Name name = keys.choice(GAUGE_ACTION.name(), Name.WILSON);
+    for (String coefficient : GAUGE_ACTION.displaced()) {
       if (keys.has(coefficient)) {
         keys.refuse(coefficient, "give " + coefficient + " or gauge_action, not both");
       }
@@ -111,12 +120,12 @@ final class GaugeReader {
     if (name == Name.SYMANZIK_ONE_LOOP) {
       return oneLoop();
     }
-    if (!keys.isSound("gauge_action")) {
+    if (!keys.isSound(GAUGE_ACTION.name())) {
       return symanzikStandIn();
     }
     refuseIdleTadpole();
     if (convention.equals(MILC)) {
-      keys.refuse("beta_convention", "10/g^2 goes with symanzik and symanzik-one-loop only");
+      BETA_CONVENTION.refuse(keys, "10/g^2 goes with symanzik and symanzik-one-loop only");
     }
     return GaugeAction.of(beta, name.c1);
   }
@@ -127,17 +136,16 @@ final class GaugeReader {
   }
 
   private GaugeAction oneLoop() {
-    if (!keys.has("u0")) {
-      keys.refuse("u0", "is required: symanzik-one-loop depends on the tadpole factor");
+    if (!U0.isIn(keys)) {
+      U0.refuse(keys, "is required: symanzik-one-loop depends on the tadpole factor");
     }
     if (has(Fermion.Action.HISQ)) {
       int nf = fermions.stream().mapToInt(Fermion::flavours).sum();
       return symanzik(0.6264 - 1.1746 * nf, 0.0433 - 0.0156 * nf);
     }
     if (colours != 3 || !(fermions.isEmpty() || has(Fermion.Action.ASQTAD))) {
-      keys.refuse(
-          "gauge_action",
-          "the one-loop coefficients are those of SU(3) with asqtad, HISQ or no quarks");
+      GAUGE_ACTION.refuse(
+          keys, "the one-loop coefficients are those of SU(3) with asqtad, HISQ or no quarks");
     }
     return symanzik(0.6264, 0.04335);
   }
@@ -160,7 +168,7 @@ final class GaugeReader {
 
   private void refuseIdleTadpole() {
     if (u0 != 1 && !has(Fermion.Action.ASQTAD)) {
-      keys.refuse("u0", "has no effect here: only the symanzik actions and asqtad quarks use it");
+      U0.refuse(keys, "has no effect here: only the symanzik actions and asqtad quarks use it");
     }
   }
 

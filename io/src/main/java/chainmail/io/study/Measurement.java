@@ -1,6 +1,5 @@
 package chainmail.io.study;
 
-import chainmail.io.config.Limits;
 import chainmail.io.config.Section;
 import java.io.Serializable;
 import java.util.List;
@@ -14,6 +13,8 @@ import java.util.Optional;
  */
 public record Measurement(String name, String kind, int every, String parameters)
     implements Serializable {
+
+  private static final int LONGEST_INTERVAL = 1_000_000_000;
 
   /**
    * Reads one entry, such as {@code kind = flow, until = 2}, as JSON or HOCON.
@@ -31,7 +32,7 @@ public record Measurement(String name, String kind, int every, String parameters
     keys.require("kind");
     String kindName = keys.keyword("kind", kinds.stream().map(MeasurementKind::name).toList(), "");
     String name = keys.name(kindName);
-    int every = keys.count("every", 1, Limits.TRAJECTORIES, 1);
+    int every = keys.count("every", 1, LONGEST_INTERVAL, 1);
     Optional<? extends MeasurementKind> kind =
         kinds.stream().filter(candidate -> candidate.name().equals(kindName)).findFirst();
     kind.ifPresentOrElse(known -> known.read(keys, theory), keys::skipRest);

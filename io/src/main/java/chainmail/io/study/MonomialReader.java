@@ -1,7 +1,6 @@
 package chainmail.io.study;
 
 import chainmail.io.config.JsonObject;
-import chainmail.io.config.Limits;
 import chainmail.io.config.Numbers;
 import chainmail.io.config.Section;
 import chainmail.io.config.Spelling;
@@ -22,6 +21,9 @@ import java.util.Map;
  * separate chains.
  */
 final class MonomialReader {
+  private static final int MOST_MONOMIALS = 128;
+  private static final int MOST_LEVELS = 8;
+
   private final Section update;
   private final Theory theory;
   private final Range statedRange;
@@ -36,7 +38,7 @@ final class MonomialReader {
   }
 
   List<Monomial> read() {
-    List<Section> entries = update.sections("monomials", Limits.MONOMIALS);
+    List<Section> entries = update.sections("monomials", MOST_MONOMIALS);
     if (entries.isEmpty()) {
       return defaultSplit();
     }
@@ -96,7 +98,7 @@ final class MonomialReader {
   private Monomial monomial(Section keys) {
     Kind kind = keys.choice("kind", Kind.class);
     int fermion = keys.count("fermion", 0, Math.max(0, theory.fermions().size() - 1), 0);
-    int level = keys.count("level", 0, Limits.LEVELS - 1, 0);
+    int level = keys.count("level", 0, MOST_LEVELS - 1, 0);
     if (theory.fermions().isEmpty()) {
       keys.refuse("kind", "the theory has no fermions");
     } else if (!kindsOf(fermion).contains(kind)) {

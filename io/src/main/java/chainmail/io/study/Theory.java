@@ -1,5 +1,6 @@
 package chainmail.io.study;
 
+import chainmail.io.config.Hocon;
 import chainmail.io.config.Section;
 import java.io.Serializable;
 import java.util.List;
@@ -32,7 +33,7 @@ public record Theory(
    * @throws BadStudyException with every fault
    */
   public static Theory parse(String text) {
-    return Section.parse(text, TheoryReader::read);
+    return Section.read(TheoryKeys.spellOut(Hocon.text(text, "")), TheoryReader::read);
   }
 
   /** Canonical JSON: keys sorted, neutral values left out. It reads back as an equal theory. */
@@ -52,10 +53,6 @@ public record Theory(
 
   public Theory withGauge(GaugeAction newGauge) {
     return new Theory(colours, lattice, newGauge, u0, boundary, fermions, theta);
-  }
-
-  public Theory withBoundary(Boundary newBoundary) {
-    return new Theory(colours, lattice, gauge, u0, newBoundary, fermions, theta);
   }
 
   public Theory withFermions(List<Fermion> newFermions) {

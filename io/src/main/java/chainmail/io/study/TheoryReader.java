@@ -1,6 +1,13 @@
 package chainmail.io.study;
 
-import chainmail.io.config.Limits;
+import static chainmail.io.study.TheoryKeys.AXES;
+import static chainmail.io.study.TheoryKeys.BOUNDARY;
+import static chainmail.io.study.TheoryKeys.COLOURS;
+import static chainmail.io.study.TheoryKeys.FERMIONS;
+import static chainmail.io.study.TheoryKeys.FERMION_BOUNDARY;
+import static chainmail.io.study.TheoryKeys.LATTICE;
+import static chainmail.io.study.TheoryKeys.TIME;
+
 import chainmail.io.config.Numbers;
 import chainmail.io.config.Section;
 import java.util.ArrayList;
@@ -8,7 +15,10 @@ import java.util.List;
 
 /** Reads a {@code theory}. After a fault the result is a well-formed stand-in. */
 public final class TheoryReader {
-  static final List<String> AXES = List.of("t", "x", "y", "z");
+  private static final int MOST_COLOURS = 6;
+  private static final int LONGEST_EXTENT = 1024;
+  private static final long MOST_SITES = 1L << 28;
+  private static final int MOST_FERMIONS = 16;
 
   private TheoryReader() {}
 
@@ -19,7 +29,7 @@ public final class TheoryReader {
     Boundary boundary = new BoundaryReader(boundaryKeys, colours).read();
     List<Fermion> fermions = fermions(keys, colours, boundary.time());
     GaugeReader gauge = new GaugeReader(keys, colours, fermions);
-    List<Double> theta = theta(keys.section("fermion_boundary"), boundary.time());
+    List<Double> theta = theta(keys.section(FERMION_BOUNDARY), boundary.time());
     Theory theory =
         new Theory(colours, lattice, gauge.read(), gauge.u0(), boundary, fermions, theta);
     if (Fermion.Family.STAGGERED.isAmong(fermions)) {
@@ -29,15 +39,15 @@ public final class TheoryReader {
         && theta.stream().anyMatch(angle -> Math.abs(StrictMath.sin(angle)) > 1e-11)) {
       // In SU(2), conj det D(mu, theta) = det D(mu, -theta).
       keys.refuse(
-          "fermion_boundary",
+          FERMION_BOUNDARY,
           "must be periodic or antiperiodic at a chemical potential: with another phase the"
               + " determinant is complex, which is the sign problem");
     }
     if (boundary.time() != TimeBoundary.PERIODIC && lattice.t() < 4) {
-      keys.refuse("lattice", "t must be at least 4 when time has ends");
+      keys.refuse(LATTICE, "t must be at least 4 when time has ends");
     }
     if (boundary.time() != TimeBoundary.PERIODIC && theory.gauge().c2() != 0) {
-      boundaryKeys.refuse("time", "must be periodic: parallelograms have no boundary weights");
+      TIME.refuse(boundaryKeys, "must be periodic: parallelograms have no boundary weights");
     }
     return theory;
   }
@@ -48,38 +58,39 @@ public final class TheoryReader {
   }
 
   private static int colours(Section keys) {
-    keys.require("colours");
-    return keys.count("colours", 2, Limits.COLOURS, 3);
+    keys.require(COLOURS.name());
+    return keys.count(COLOURS.name(), 2, MOST_COLOURS, 3);
   }
 
   private static Section boundaryKeys(Section keys) {
-    if (keys.has("boundary") && !keys.isObject("boundary")) {
-      keys.refuse("boundary", "expected an object, as in boundary.time = open");
+    if (keys.has(BOUNDARY) && !keys.isObject(BOUNDARY)) {
+      keys.refuse(BOUNDARY, "expected an object, as in boundary.time = open");
     }
-    return keys.section("boundary");
+    return keys.section(BOUNDARY);
   }
 
   private static Extents lattice(Section theory) {
-    if (!theory.isObject("lattice")) {
-      theory.require("lattice");
-      theory.refuse("lattice", "expected TxXxYxZ, such as 16x8x8x8, or { t = 16, x = 8, ... }");
+    if (!theory.isObject(LATTICE)) {
+      theory.require(LATTICE);
+      theory.refuse(
+          LATTICE, "expected TxXxYxZ, such as 16x8x8x8, or 8^4, 16x8^3 or { t = 16, x = 8, ... }");
       return new Extents(4, 4, 4, 4);
     }
-    Section keys = theory.section("lattice");
+    Section keys = theory.section(LATTICE);
     Extents lattice =
         new Extents(extent(keys, "t"), extent(keys, "x"), extent(keys, "y"), extent(keys, "z"));
-    if (lattice.volume() > Limits.SITES) {
+    if (lattice.volume() > MOST_SITES) {
       theory.refuse(
-          "lattice",
+          LATTICE,
           "has %s sites, beyond the limit of %s; SU(2) links alone would need %s bytes of memory"
-              .formatted(lattice.volume(), Limits.SITES, 128 * lattice.volume()));
+              .formatted(lattice.volume(), MOST_SITES, 128 * lattice.volume()));
     }
     return lattice;
   }
 
   private static int extent(Section keys, String axis) {
     keys.require(axis);
-    int extent = keys.count(axis, 2, Limits.EXTENT, 4);
+    int extent = keys.count(axis, 2, LONGEST_EXTENT, 4);
     if (extent % 2 != 0) {
       keys.refuse(axis, "must be even, found " + extent);
       return 4;
@@ -88,7 +99,7 @@ public final class TheoryReader {
   }
 
   private static List<Fermion> fermions(Section keys, int colours, TimeBoundary time) {
-    return keys.sections("fermions", Limits.FERMIONS).stream()
+    return keys.sections(FERMIONS, MOST_FERMIONS).stream()
         .map(entry -> new FermionReader(entry, colours, time).read())
         .toList();
   }
@@ -115,19 +126,19 @@ public final class TheoryReader {
 
   private static void checkStaggered(Section keys, Section boundaryKeys, Theory theory) {
     if (theory.colours() != 3) {
-      keys.refuse("colours", "staggered quarks need SU(3)");
+      COLOURS.refuse(keys, "staggered quarks need SU(3)");
     }
     if (theory.lattice().shortest() < 4) {
-      keys.refuse("lattice", "staggered quarks need extents of at least 4");
+      keys.refuse(LATTICE, "staggered quarks need extents of at least 4");
     }
     if (theory.boundary().time() != TimeBoundary.PERIODIC) {
-      boundaryKeys.refuse("time", "staggered quarks need periodic time");
+      TIME.refuse(boundaryKeys, "staggered quarks need periodic time");
     } else if (!theory.theta().equals(defaultTheta(TimeBoundary.PERIODIC))) {
       keys.refuse(
-          "fermion_boundary", "staggered quarks are antiperiodic in time and periodic in space");
+          FERMION_BOUNDARY, "staggered quarks are antiperiodic in time and periodic in space");
     }
     if (theory.fermions().stream().map(Fermion::action).distinct().count() > 1) {
-      keys.refuse("fermions", "staggered quarks do not mix with fermions of another action");
+      keys.refuse(FERMIONS, "staggered quarks do not mix with fermions of another action");
     }
   }
 }

@@ -1,7 +1,6 @@
 package chainmail.io.study;
 
 import chainmail.io.config.JsonObject;
-import chainmail.io.config.Limits;
 import chainmail.io.config.Section;
 import chainmail.io.study.Update.Algorithm;
 import chainmail.io.study.Update.Integrator;
@@ -12,6 +11,7 @@ import java.util.Locale;
 /** Reads an {@code update}, and writes it back with every default spelt out. */
 public final class UpdateReader {
   private static final int DEFAULT_STEPS = 10;
+  private static final int MOST_STEPS = 100_000;
 
   private UpdateReader() {}
 
@@ -67,12 +67,12 @@ public final class UpdateReader {
         algorithm,
         keys.positive("length", 1),
         keys.choice("integrator", Integrator.OMELYAN2),
-        keys.is("steps", "auto") ? Update.AUTO : keys.count("steps", 1, Limits.STEPS, defaultSteps),
+        keys.is("steps", "auto") ? Update.AUTO : keys.count("steps", 1, MOST_STEPS, defaultSteps),
         levelSteps(keys, monomials),
-        keys.count("gauge_steps", 1, Limits.STEPS, 2),
+        keys.count("gauge_steps", 1, MOST_STEPS, 2),
         solver(solverKeys),
         monomials,
-        keys.count("overrelaxation", 0, Limits.STEPS, 4));
+        keys.count("overrelaxation", 0, MOST_STEPS, 4));
   }
 
   public static JsonObject json(Update update) {
@@ -121,8 +121,7 @@ public final class UpdateReader {
         && monomials.stream().map(Monomial::level).distinct().count() <= finest) {
       keys.refuse("monomials", "every level from 0 to " + finest + " needs a monomial");
     }
-    List<Integer> steps =
-        keys.counts("level_steps", 1, Limits.STEPS, Collections.nCopies(finest, 1));
+    List<Integer> steps = keys.counts("level_steps", 1, MOST_STEPS, Collections.nCopies(finest, 1));
     if (steps.size() != finest) {
       keys.refuse(
           "level_steps",

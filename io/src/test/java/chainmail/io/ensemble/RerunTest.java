@@ -32,6 +32,8 @@ class RerunTest {
           scan.beta = [1.9, 2] | scan.beta = [1.9, 2], theory.lattice = 4x4x4x4 | theory.lattice.t | scan { "lattice.t" = [8, 4] }
           '' | theory.fermions = [{flavours = 2, mass = -0.7}] | theory.fermions.0.mass | scan { "fermions.0.mass" = [-0.8, -0.7] }
           '' | theory.fermions = [{flavours = 2, kappa = 0.168}] | theory.fermions.0.kappa | [0.15625, 0.168]
+          '' | theory.fermions = [{flavours = 2, kappa = 0.125}] | theory.fermions.0.kappa | [0.15625, 0.125]
+          '' | theory.fermions = [{flavours = 2, mass = -1.0238095238095237}] | theory.fermions.0.mass | [-0.8, -1.02380952380952
           '' | theory.fermions = [] | theory.fermions | points
           '' | theory.gauge_action = iwasaki | theory.gauge_action | [wilson, iwasaki]
           '' | theory.c1 = -0.1 | theory.c1 | [0.0, -0.1]

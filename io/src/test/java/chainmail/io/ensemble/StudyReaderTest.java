@@ -92,6 +92,13 @@ class StudyReaderTest {
   }
 
   @Test
+  void whereTakesAlternativeLattices() {
+    String lines =
+        "scan.lattice = [4^4, 6^4, 8^4], overrides = [{ where.lattice = [4^4, 8^4], chains = 2 }]";
+    assertThat(study(lines).ensembles()).extracting(Ensemble::chains).containsExactly(2, 1, 2);
+  }
+
+  @Test
   void measurementsRecordWhatTheirKindRead() {
     List<Measurement> measurements = ensemble(FULL).measurements();
     assertThat(measurements)

@@ -24,8 +24,10 @@ public final class Studies {
 
   private Studies() {}
 
+  /** A file may not set a list twice, so lines with fermions replace those of the base. */
   public static Study study(String lines) {
-    return READER.parse(BASE + lines);
+    boolean replaces = lines.contains("theory.fermions =");
+    return READER.parse((replaces ? BASE.replace("theory.fermions", "#") : BASE) + lines);
   }
 
   public static Ensemble ensemble(String lines) {
@@ -71,6 +73,9 @@ public final class Studies {
     public void read(Section keys, Theory theory) {
       if (theory.fermions().isEmpty()) {
         keys.refuse("kind", "needs fermions");
+      }
+      if (keys.has("valence_mass")) {
+        keys.numbers("valence_mass", List.of());
       }
       if (!keys.is("position", "random")) {
         keys.counts("position", 0, 7, List.of(0, 0, 0, 0));

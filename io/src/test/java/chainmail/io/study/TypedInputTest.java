@@ -3,9 +3,10 @@ package chainmail.io.study;
 import static chainmail.io.study.Studies.READER;
 import static chainmail.io.study.Studies.assertOneFault;
 import static chainmail.io.study.Studies.faults;
+import static chainmail.io.study.Studies.study;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import chainmail.io.config.Limits;
+import chainmail.io.config.Hocon;
 import chainmail.io.ensemble.Start;
 import chainmail.io.ensemble.Study;
 import java.io.IOException;
@@ -14,10 +15,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -88,15 +91,124 @@ class TypedInputTest {
         .endsWith("beta: 5,6 has a decimal comma; write 5.6");
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          theory.lattice = 4^4 | theory.lattice = 4x4x4x4
+          theory.lattice = 8^3x16 | theory.lattice = 16x8x8x8
+          scan.lattice = [6 x 4^3, 4^4] | scan.lattice = [6x4x4x4, 4x4x4x4]
+          execution.time_limit = 12:00:00 | execution.time_limit = 12h
+          execution.time_limit: 1-00:30:09 | execution.time_limit = 88209s
+          name = nf2+1 | name = "nf2+1"
+          name = a +1 # b+1 | name = "a +1"
+          theory.fermion_boundary.x.theta = 2*pi/3 | theory.fermion_boundary.x.theta = 2pi/3
+          theory.beta_convention = 6/g^2 | ''
+          scan.beta = [1,2,3] | scan.beta = [1, 2, 3]
+          scan.beta = [ 2,4, ] | scan.beta = [2, 4]
+          scan.beta = [1,2,3,4] | scan.beta = [1, 2, 3, 4]
+          scan.beta = [0,1] | scan.beta = [0, 1]
+          scan.beta = [1.5,2, 3] | scan.beta = [1.5, 2, 3]
+          scan.beta = [1,2,3,; 4,5] | scan.beta = [1, 2, 3, 4, 5]
+          scan.lattice.t = [4,8,6,12] | scan.lattice.t = [4, 8, 6, 12]
+          measure = [{kind = point-mesons, position = [1,0,3,2]}] | measure = [{kind = point-mesons, position = [1, 0, 3, 2]}]
+          scan.beta = [1]; scan.beta += 2; scan { beta += 3 } | scan.beta = [1, 2, 3]
+          scan.beta = [2]; scan { beta = [1] ${scan.beta} } | scan.beta = [1, 2]
+          scan.beta = [1]; scan = null; scan.beta = [2] | scan.beta = [2]
+          scan.beta = [2]; scan.beta = ${?CHAINMAIL_NO_SUCH_VARIABLE} | scan.beta = [2]
+          chains = 3; chains = 2 | chains = 2
+          theory { "fermions.0.flavours" = 4 } | theory.fermions = [{ flavours = 4, mass = -0.8 }]
+          """)
+  void givesTheCleanFilesStudy(String typed, String clean) {
+    assertThat(study(typed.replace(';', '\n'))).isEqualTo(study(clean));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          scan.beta = [1,9, 2,3] | scan.beta | decimal comma; write 1.9
+          scan.beta = [1,9; 2,3] | scan.beta | decimal comma; write 1.9
+          scan.beta = [1,9 2,3] | scan.beta | decimal comma
+          scan.beta = [~1,9 # low~2,3~] | scan.beta | decimal comma
+          scan.beta = [1,9,2,3] | scan.beta | decimal comma
+          scan.beta = [2, 2,5] | scan.beta | write 2.5
+          scan.beta = [2,05] | scan.beta | write 2.05
+          scan.beta = { from = 1,9, to = 2.1, step = 0.1 } | scan.beta.from | decimal comma
+          scan { "fermions.0.mass" = [-0,7] } | scan.fermions.0.mass | write -0.7
+          scan.fermions.0.mass = [0,25] | scan.fermions.0.mass | write 0.25
+          theory.boundary { time = sf, phi = [-1,5, 1,5] } | theory.boundary.phi | write -1.5
+          update.rational_range = [1,5e-3, 100] | update.rational_range | write 1.5e-3
+          measure = [{ kind = point-mesons, valence_mass = [0,1] }] | measure.0.valence_mass | write 0.1
+          measure = [{ kind = point-mesons, valence_mass = [0,1,0,2] }] | measure.0.valence_mass | write 0.1
+          overrides = [{ where.beta = [2,0, 2,5], chains = 2 }] | overrides.0.where.beta | write 2.0
+          overrides = [{ where.beta = [1,9,2,3], chains = 2 }] | overrides.0.where | write 1.9
+          overrides = [{ where.beta = 2,0, chains = 2 }] | overrides.0.where | write 2.0
+          scan.beta = 1.9, 2.0 | theory.beta | a list is written [1.9, 2.0]
+          trajectories = 10,000 | trajectories | such as 10000
+          trajectories = 1.000.000 | trajectories | such as 1000000
+          trajectories = 2,5 | trajectories | whole number
+          execution.time_limit = 1,5h | execution.time_limit | write 1.5h
+          execution.time_limit = 12:00 | execution.time_limit | HH:MM:SS
+          theory.lattice = 4^3 | theory.lattice | 8^4
+          name = me@home | name | quotes
+          chains = 2 thermalise = 3 | chains | '='
+          start.file = hdfs://cluster/n1 | start.file | needs quotes
+          theory { fermions = [] } | theory.fermions | drop the value of line 2
+          "Theory.Fermions": [] | theory.fermions | set twice
+          theory.FERMIONS += { flavours = 0, mass = 1 } | theory.fermions | spelt as there
+          theory.fermions.0.mass = 1 | theory.fermions.0.mass | drop the list
+          measure += { kind = point-mesons }~measure = [] | measure | set twice
+          measure { kind = point-mesons }~measure = [] | measure | set twice
+          measure = []~measure { kind = point-mesons } | measure.kind | drop the list
+          let { a = [1], b = [2] }~scan.beta = ${let.a}~scan.beta = ${let.b} | scan.beta | set twice
+          measure = [{ kind = point-mesons, valence-mass = [1], valence_mass = [2] }] | measure.0.valence_mass | set twice
+          scan.lattice = [4^4, 6^4]~scan.lattice.t = [4, 6] | scan.lattice.t | drop the list
+          """)
+  void isRefusedWithTheKeyAndTheCause(String typed, String key, String reason) {
+    assertOneFault(() -> study(typed.replace('~', '\n')), key, reason);
+  }
+
   @Test
-  void anUnquotedConventionIsNamed() {
-    assertOneFault(() -> Theory.parse("beta_convention = 10/g^2"), "beta_convention", "quotes");
+  void anIncludingFileReplacesOrExtendsAList() throws IOException {
+    write("common.conf", CLEAN + "scan.beta = [5, 6]");
+    assertThat(read("include \"common.conf\"\nscan.beta = [7]").ensembles()).hasSize(1);
+    assertThat(read("include \"common.conf\"\nscan.beta += 7").ensembles()).hasSize(3);
+    assertThat(read("include \"common.conf\"\nScan.Beta = [7]").ensembles()).hasSize(1);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "let.a = x; let.a = ${let.a}${let.a}",
+        "let.a = \"\"; let { a = ${ let.\"a\" }${?let.a} }",
+        "let.a = [1]; let.a = ${let.a} ${let.a}",
+        "let.a = [1]; let.a += ${let.a}",
+        "let.a = [1]; let.a = [{ x = ${let.a}, y { z = ${let.a} } }]",
+        "let { a = x, b = x }; let.a = ${let.b}${let.b}, let.b = ${let.a}${let.a}",
+        "let.a = x; include \"twice.conf\"",
+        "let.in.let.a = x; let.in { include \"twice.conf\" }"
+      })
+  void aValueThatDoublesItselfIsRefused(String startAndStep) throws IOException {
+    write("twice.conf", "let.a = ${let.a}${let.a}");
+    String[] parts = startAndStep.split(";", 2);
+    Path file = write("s.conf", CLEAN + parts[0] + ("\n" + parts[1]).repeat(40));
+    assertOneFault(() -> READER.read(file, List.of()), "", "substitutions make it larger");
+  }
+
+  @Test
+  void aListMayGrowByManyEntries() throws IOException {
+    StringBuilder text = new StringBuilder(CLEAN);
+    IntStream.rangeClosed(1, 60).forEach(beta -> text.append("scan.beta += " + beta + "\n"));
+    assertThat(read(text.toString()).ensembles()).hasSize(60);
   }
 
   @Test
   void filesThatAreNoStudyAreNamed() throws IOException {
     Path wide = Files.writeString(folder.resolve("wide"), CLEAN, StandardCharsets.UTF_16);
-    Path huge = write("huge", " ".repeat(Limits.FILE_BYTES + 1));
+    Path huge = write("huge", " ".repeat(Hocon.MOST_BYTES + 1));
     Path deep = write("deep", "a = " + "[".repeat(100_000));
     assertOneFault(() -> READER.read(wide, List.of()), "", "UTF-16");
     assertOneFault(() -> READER.read(huge, List.of()), "", "limit");

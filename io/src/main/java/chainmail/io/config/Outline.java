@@ -1,0 +1,255 @@
+package chainmail.io.config;
+
+import chainmail.io.config.Assignment.Form;
+import chainmail.io.config.Tokens.Kind;
+import chainmail.io.config.Tokens.Token;
+import com.typesafe.config.ConfigException;
+import com.typesafe.config.ConfigUtil;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * What the parser does not tell of a text: each assignment before later ones replace it, the spaces
+ * in lists, and the key of a syntax error. It gives no values, and leaves syntax errors to the
+ * parser.
+ *
+ * <p>The parser also stops at the +, ^, * and : of 1.0d+3, 4^4, 2*pi and 12:00:00, and at the comma
+ * of 5,6. {@link #forParser} has those in quotes, so that the key's own reader judges the value.
+ */
+final class Outline {
+  /** The root, or an entry of a list, whose keys are its own. */
+  private record Scope(String key, RepeatedLists lists) {
+    Scope(String key) {
+      this(key, new RepeatedLists());
+    }
+
+    String keyOf(List<String> path) {
+      return path.isEmpty() ? key : Section.join(key, Assignment.key(path));
+    }
+  }
+
+  /** What has been seen of one value, which may be several parts in a row. */
+  private static final class Value {
+    private Form form = Form.NULL;
+    private final List<List<String>> references = new ArrayList<>();
+    private final StringBuilder words = new StringBuilder();
+    private int length;
+
+    void add(Form part) {
+      form = Collections.max(List.of(form, part));
+    }
+
+    void addEntry(Value entry) {
+      add(Form.LIST);
+      references.addAll(entry.references);
+      length += entry.length + 1;
+    }
+  }
+
+  private final Tokens tokens;
+  private final String source;
+  private final Scope root = new Scope("");
+  private final StringBuilder forParser = new StringBuilder();
+  private final List<Assignment> assignments = new ArrayList<>();
+  private final Set<String> unspacedLists = new HashSet<>();
+  private final Map<Integer, String> troubledKeys = new HashMap<>();
+  private final Faults faults = new Faults();
+
+  /** Lines must end in \n. */
+  Outline(String text, String source) {
+    this.tokens = new Tokens(text);
+    this.source = source;
+    while (tokens.peek().kind() != Kind.END) {
+      fields(root, List.of(), new Value());
+    }
+  }
+
+  /** The same lines, with values that the parser would stop at in quotes. */
+  String forParser() {
+    return forParser.toString();
+  }
+
+  /** Those outside lists, in the order of the text. */
+  List<Assignment> assignments() {
+    return assignments;
+  }
+
+  /** What stands between the brackets of each list that has no space, such as 1,2,3. */
+  Set<String> unspacedLists() {
+    return unspacedLists;
+  }
+
+  /** The key whose value has a syntax error on this line; empty if there is none. */
+  String troubledKey(int line) {
+    return troubledKeys.getOrDefault(line, "");
+  }
+
+  /** Repeated lists, decimal commas in lists, and addresses that would be cut as comments. */
+  Faults faults() {
+    return faults;
+  }
+
+  /** Up to and with the closing brace. */
+  private void fields(Scope scope, List<String> path, Value object) {
+    for (skipBlanks(); tokens.peek().kind() != Kind.END; skipBlanks()) {
+      Token token = tokens.peek();
+      if (token.kind() == Kind.WORD || token.kind() == Kind.QUOTED) {
+        field(scope, path, object);
+      } else if (copy().is("}")) {
+        return;
+      }
+    }
+  }
+
+  private void field(Scope scope, List<String> parent, Value object) {
+    Token first = tokens.peek();
+    StringBuilder name = new StringBuilder();
+    while (Set.of(Kind.WORD, Kind.QUOTED, Kind.SPACE).contains(tokens.peek().kind())) {
+      name.append(copy().text());
+    }
+    if (first.text().equals("include")) {
+      return;
+    }
+    List<String> path = new ArrayList<>(parent);
+    path.addAll(path(name.toString()));
+    skipBlanks();
+    if (!tokens.peek().is("=", ":", "+=", "{")) {
+      troubledKeys.putIfAbsent(first.line(), scope.keyOf(path));
+      return;
+    }
+    boolean appends = !tokens.peek().is("{") && copy().is("+=");
+    skipBlanks();
+    Value value = new Value();
+    if (appends) {
+      value.addEntry(entry(scope.keyOf(path)));
+      value.references.add(path);
+    } else {
+      parts(scope, path, value);
+    }
+    Assignment assignment =
+        new Assignment(path, value.form, value.references, value.length, first.line());
+    scope.lists().add(assignment).ifPresent(why -> refuse(first, scope.keyOf(path), why));
+    if (scope.equals(root)) {
+      assignments.add(assignment);
+    } else { // No substitution can name a key inside a list, so it counts as part of the list.
+      object.references.addAll(value.references);
+      object.length += name.length() + value.length;
+    }
+  }
+
+  private Value entry(String key) {
+    Value entry = new Value();
+    parts(new Scope(key), List.of(), entry);
+    return entry;
+  }
+
+  /** Up to the end of a value. An empty path is that of an entry of a list. */
+  private void parts(Scope scope, List<String> path, Value value) {
+    while (true) {
+      Token token = tokens.peek();
+      if (token.is(",") && !path.isEmpty() && value.form == Form.SINGLE && aNumberFollows()) {
+        forParser.append(ConfigUtil.quoteString(tokens.next().text()));
+      } else if (token.is(",", "}", "]")
+          || Set.of(Kind.NEWLINE, Kind.COMMENT, Kind.END).contains(token.kind())) {
+        return;
+      } else if (token.is("{")) {
+        copy();
+        value.add(Form.OBJECT);
+        fields(scope, path, value);
+      } else if (token.is("[")) {
+        list(scope.keyOf(path), value);
+      } else {
+        word(scope, path, value);
+      }
+    }
+  }
+
+  /** After a comma: a number that is no key, as in beta = 5,6. */
+  private boolean aNumberFollows() {
+    int at = tokens.peek(1).kind() == Kind.SPACE ? 2 : 1;
+    Token after = tokens.peek(tokens.peek(at + 1).kind() == Kind.SPACE ? at + 2 : at + 1);
+    return tokens.peek(at).kind() == Kind.WORD
+        && tokens.peek(at).text().matches("[-+−]?\\.?[0-9].*")
+        && !after.is("=", ":", "+=", "{");
+  }
+
+  private void word(Scope scope, List<String> path, Value value) {
+    Token token = tokens.next();
+    String text = token.text();
+    Token next = tokens.peek();
+    boolean quote =
+        token.kind() == Kind.WORD
+            ? text.chars().anyMatch(c -> "+^*".indexOf(c) >= 0)
+            : token.is(":") && next.kind() == Kind.WORD;
+    forParser.append(quote ? ConfigUtil.quoteString(text) : text);
+    value.length += text.length();
+    value.words.append(token.kind() == Kind.QUOTED ? "_" : token.kind() == Kind.SPACE ? " " : text);
+    if (token.kind() == Kind.REFERENCE) {
+      boolean optional = text.startsWith("${?");
+      value.references.add(path(text.substring(optional ? 3 : 2, text.length() - 1)));
+      value.add(optional ? Form.OPTIONAL_REFERENCE : Form.REFERENCE);
+    } else if (token.kind() != Kind.SPACE && !text.equals("null")) {
+      value.add(Form.SINGLE);
+    }
+    if (token.is(":") && next.text().startsWith("//")) {
+      refuse(token, scope.keyOf(path), "needs quotes, or // begins a comment");
+    } else if (token.kind() == Kind.RESERVED || (token.kind() == Kind.SIGN && !quote)) {
+      troubledKeys.putIfAbsent(token.line(), scope.keyOf(path));
+    }
+  }
+
+  private void list(String key, Value list) {
+    Token first = copy();
+    list.add(Form.LIST);
+    StringBuilder typed = new StringBuilder();
+    int entries = 0;
+    while (tokens.peek().kind() != Kind.END && !tokens.peek().is("]", "}")) {
+      if (tokens.peek().isBlank() || tokens.peek().is(",")) {
+        typed.append(copy().is(",") ? ',' : ' ');
+      } else {
+        Value entry = entry(key + "." + entries++);
+        list.addEntry(entry);
+        typed.append(entry.form == Form.SINGLE ? entry.words : "_");
+      }
+    }
+    if (tokens.peek().is("]")) {
+      copy();
+    } else {
+      troubledKeys.putIfAbsent(tokens.peek().line(), key);
+    }
+    List<String> runs = DecimalCommas.runs(typed.toString());
+    DecimalCommas.inTyping(runs).ifPresent(why -> refuse(first, key, why));
+    if (runs.size() == 1) {
+      unspacedLists.add(runs.get(0));
+    }
+  }
+
+  private static List<String> path(String typed) {
+    try {
+      return ConfigUtil.splitPath(typed.strip());
+    } catch (ConfigException leftToTheParser) {
+      return List.of(typed.strip());
+    }
+  }
+
+  private void refuse(Token at, String key, String reason) {
+    faults.add(Node.Place.of(source, at.line()), key, reason);
+  }
+
+  private void skipBlanks() {
+    while (tokens.peek().isBlank()) {
+      copy();
+    }
+  }
+
+  private Token copy() {
+    Token token = tokens.next();
+    forParser.append(token.text());
+    return token;
+  }
+}

@@ -1,0 +1,78 @@
+package chainmail.io.config;
+
+import chainmail.io.config.Assignment.Form;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** Finds the assignments of one file by which HOCON would silently drop an earlier list. */
+final class RepeatedLists {
+  private final NavigableMap<String, Assignment> latest = new TreeMap<>();
+
+  /** Notes an assignment, and says why it is refused if it is. */
+  Optional<String> add(Assignment now) {
+    String key = now.key();
+    if (now.form() == Form.OPTIONAL_REFERENCE) {
+      return Optional.empty();
+    }
+    if (now.form() == Form.NULL) {
+      latest.remove(key);
+      latest.subMap(key + ".", key + "." + Character.MAX_VALUE).clear();
+      return Optional.empty();
+    }
+    Assignment typed = refersToList(now) ? asList(now) : now;
+    Assignment before = latest.put(key, typed);
+    if (before == null || !drops(typed, before)) {
+      return listAbove(now);
+    }
+    return Optional.of(
+        now.buildsOnItself()
+            ? "adds to the list of line %s only if it is spelt as there".formatted(before.line())
+            : ("is set twice, which would drop the value of line %s; write one list, or add an"
+                    + " entry with +=")
+                .formatted(before.line()));
+  }
+
+  private static boolean drops(Assignment now, Assignment before) {
+    if (now.buildsOnItself() && now.path().equals(before.path())) {
+      return false;
+    }
+    return before.form() == Form.LIST || (now.form() == Form.LIST && before.form() != Form.SINGLE);
+  }
+
+  /** A key inside a list replaces the list, unless it is an entry's number in a quoted path. */
+  private Optional<String> listAbove(Assignment now) {
+    String key = now.key();
+    for (int dot = key.indexOf('.'); dot >= 0; dot = key.indexOf('.', dot + 1)) {
+      Assignment above = latest.get(key.substring(0, dot));
+      if (above != null && above.form() == Form.LIST && !changesAnEntry(now, above)) {
+        latest.remove(above.key());
+        return Optional.of(
+            "would drop the list %s of line %s; write the value into that list"
+                .formatted(above.key(), above.line()));
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static boolean changesAnEntry(Assignment now, Assignment list) {
+    int depth = Math.min(list.path().size(), now.path().size());
+    return !now.path().subList(0, depth).equals(list.path())
+        && now.key().substring(list.key().length()).matches("\\.[0-9].*");
+  }
+
+  private boolean refersToList(Assignment now) {
+    for (List<String> path : now.references()) {
+      Assignment target = latest.get(Assignment.key(path));
+      if (now.form() == Form.REFERENCE && target != null && target.form() == Form.LIST) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static Assignment asList(Assignment now) {
+    return new Assignment(now.path(), Form.LIST, now.references(), now.length(), now.line());
+  }
+}
