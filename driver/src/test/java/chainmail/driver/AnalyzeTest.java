@@ -186,6 +186,53 @@ class AnalyzeTest {
     assertMean(plaquette, plaquettes(study.rows(Tables.TRAJECTORIES), plaquette, 0));
   }
 
+  @Test
+  void acceptanceIsThatOfTheLatestUpdate() throws IOException {
+    TestStudy study = TestStudy.in(folder, "finer", TestStudy.GAUGE).run("update.steps=2");
+    study.run("update.steps=10", "trajectories=36");
+    List<JsonNode> estimates = analyze(study.out());
+
+    assertMean(
+        named(estimates, "acceptance").get(0),
+        study.rows(Tables.TRAJECTORIES).stream()
+            .filter(row -> row.trajectory() > 20)
+            .mapToDouble(row -> row.accepted() ? 1 : 0)
+            .toArray());
+    assertThat(named(estimates, "plaquette").get(0).get("samples").asInt()).isEqualTo(3 * 36);
+  }
+
+  /**
+   * Periodic quarks favour L near -1, so the fields that they leave are wrong for antiperiodic
+   * ones.
+   */
+  @Test
+  void aChainInASuppressedCentreSectorGivesNulls() throws IOException {
+    String text =
+        TestStudy.QUARKS + "theory.beta = 12, chains = 1, trajectories = 12, update.steps = 12\n";
+    TestStudy parent = TestStudy.in(folder, "antiperiodic", text + "start = cold").run();
+    Path field = parent.files("12.ildg").get(0);
+    TestStudy study =
+        TestStudy.in(
+            folder,
+            "trapped",
+            text + "theory.fermion_boundary.t = periodic, start.file = \"%s\"".formatted(field));
+    Invocation run = study.command("run", "--format=json").exitsWith(0);
+
+    assertThat(run.err()).contains("centre-sector: the Polyakov loop of chain 0 is trapped");
+    assertThat(run.json().get(0).get("plaquette").isNull()).isTrue();
+    assertThat(analyze(study.out()))
+        .filteredOn(row -> !row.get("reason").asText().contains("trapped"))
+        .extracting(row -> row.get("observable").asText())
+        .containsExactly("acceptance", "delta_h", "exp_minus_delta_h");
+    assertThat(named(analyze(parent.out()), "polyakov_re").get(0).get("value").asDouble())
+        .isGreaterThan(0.5);
+    assertThat(
+            Invocation.of("export", study.out(), "--pyerrors", folder.resolve("x"))
+                .exitsWith(0)
+                .err())
+        .contains("is left out: the Polyakov loop");
+  }
+
   /** Such a chain has the row of the trajectory at which it stopped. */
   @Test
   void aChainThatAMeasurementStoppedHasFailedUntilItIsRetried() throws IOException {

@@ -98,7 +98,12 @@ class BrowserTest {
             "topological_susceptibility (flow) at flow time 0.4",
             "pion_effective_mass (mesons, valence mass 0.2)",
             "seconds by phase");
-    assertThat(seen.text()).contains("the flow stops at 0.4").doesNotContain("NaN", "undefined");
+    assertThat(seen.text())
+        .contains(
+            "the flow stops at 0.4",
+            "shared-bias\tnot checked\tneeds at least 8 chains",
+            "hot-and-cold\tpassed")
+        .doesNotContain("NaN", "undefined");
   }
 
   @Test

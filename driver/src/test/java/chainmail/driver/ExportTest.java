@@ -72,6 +72,27 @@ class ExportTest {
     return theirs;
   }
 
+  /** Chain 0 is measured every 4 and then every 10 trajectories, and chain 1 every 10. */
+  @Test
+  @Tag("slow")
+  void pyerrorsFindsOurErrorsWhateverTheSpacings() throws IOException, InterruptedException {
+    String text =
+        TestStudy.GAUGE + "save_every = 0, measure = [{ kind = wilson-loops, every = %s }]";
+    TestStudy.in(folder, "study", text.formatted(4)).run("chains=1", "trajectories=400");
+    TestStudy study =
+        TestStudy.in(folder, "study", text.formatted(10)).run("chains=2", "trajectories=1000");
+    Invocation.of("export", study.out(), "--pyerrors", folder.resolve("su2-scan")).exitsWith(0);
+    List<String> manual = Tools.blocks(Files.readString(Path.of("docs/analysis.md")), "python");
+    Tools.python(folder, String.join("", manual) + DESCRIBE);
+    JsonNode found = new ObjectMapper().readTree(folder.resolve("found.json").toFile());
+    List<JsonNode> ours =
+        SharedScan.rows(Invocation.of("analyze", study.out(), "--format=json").exitsWith(0).json());
+
+    sameHistory(found, "plaquette", SharedScan.named(ours, "plaquette").get(0));
+    sameHistory(
+        found, "wilson-loops/wilson_loop t=1 r=1", SharedScan.named(ours, "wilson_loop").get(0));
+  }
+
   @Test
   void aFileInAMissingFolderIsBadInput(SharedScan scan) {
     Path file = folder.resolve("missing/x.json.gz");

@@ -1,6 +1,7 @@
 package chainmail.driver.cli;
 
 import chainmail.driver.analysis.EstimateRow;
+import chainmail.driver.analysis.stats.Estimate;
 import chainmail.driver.plan.Standing;
 import chainmail.driver.run.GenerateRun;
 import chainmail.driver.run.RunRequest;
@@ -57,10 +58,12 @@ final class RunCommand extends StudyCommand {
     return ExitStatus.of(result.stopped(), failures);
   }
 
-  /** Without an estimate the running mean serves, unless {@code analysis.skip} moved the cut. */
+  /** With too few samples for an error the running mean serves, unless the cut is another. */
   private static Double mean(Standing standing, EstimateRow estimate) {
     boolean running =
-        estimate == null || (estimate.value() == null && estimate.samples() == standing.samples());
+        estimate == null
+            || (estimate.samples() < Estimate.FEWEST_SAMPLES
+                && estimate.samples() == standing.samples());
     return running ? Standings.orNull(standing.plaquette()) : estimate.value();
   }
 

@@ -141,7 +141,12 @@ final class ReportData {
     for (EstimateRow row : results.headlines()) {
       String where =
           row.axis()
-              .map(axis -> " at " + words(axis) + " = " + row.key().at().get(axis))
+              .map(
+                  axis ->
+                      " at "
+                          + words(axis)
+                          + (axis == Coordinate.FLOW_TIME ? " " : " = ")
+                          + row.key().at().get(axis))
               .orElse("");
       ArrayNode cells = estimates.addArray().add(text(label(row, ensemble.values()) + where));
       if (row.value() == null) {

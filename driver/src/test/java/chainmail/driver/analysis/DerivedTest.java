@@ -11,8 +11,12 @@ import java.util.Arrays;
 import java.util.Random;
 import java.util.function.BiFunction;
 import java.util.function.DoubleFunction;
+import java.util.function.IntFunction;
 import java.util.function.ObjDoubleConsumer;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /**
  * Each model has one parameter p, which fluctuates a little. A derived quantity f(p) must come out
@@ -90,6 +94,88 @@ class DerivedTest {
             Key.of("t0"));
     assertThat(t0.value()).isNull();
     assertThat(t0.reason()).contains("stops at 2.0", "0.8000", "0.9");
+  }
+
+  /** Here sqrt(8 t0) = 3.13 and sqrt(8) w0 = 2.63. */
+  @ParameterizedTest
+  @CsvSource({
+    "8x8x8x8, periodic, true, true",
+    "6x8x8x8, periodic, false, true",
+    "4x8x8x8, periodic, false, false",
+    "16x8x4x8, periodic, false, false",
+    "16x8x8x6, open, false, true",
+    "4x8x8x8, sf, false, false"
+  })
+  void aScaleNeedsALatticeOfTwiceTheFlowsRadius(
+      String lattice, String time, boolean t0, boolean w0) {
+    TopicResults results =
+        measure(
+            "theory { lattice = %s, boundary.time = %s }, analysis.flow_reference = 0.3"
+                .formatted(lattice, time),
+            0.2,
+            (p, values) -> {
+              flow(null, 1).fill(p, values);
+              IntStream.range(0, 16).forEach(t -> flow(t, 1).fill(p, values));
+            });
+    assertFits(results, Key.of("t0"), t0);
+    assertFits(results, Key.of("w0"), w0);
+    assertFits(results, Key.of("t2_energy").atFlowTime(2.0), true);
+  }
+
+  private static void assertFits(TopicResults results, Key key, boolean fits) {
+    Sheet.Line line = entry(results, key);
+    assertThat(line.value() != null).as("%s", line).isEqualTo(fits);
+    if (!fits) {
+      assertThat(line.reason()).startsWith("the lattice is too small");
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"6x8x6x8, periodic, 3", "8x8x6x8, open, 5", "2x6x6x6, periodic, 1"})
+  void aPotentialNeedsLoopsOfAtMostHalfEachPeriodicExtent(
+      String lattice, String time, int tallest) {
+    IntFunction<Key> at = r -> Key.of("wilson_loop").with(Coordinate.R, r);
+    TopicResults results =
+        measure(
+            "theory { lattice = %s, boundary.time = %s }".formatted(lattice, time),
+            0.2,
+            (sigma, values) -> {
+              for (int r = 3; r <= 4; r++) {
+                values.accept(at.apply(r).named("polyakov_correlator"), Math.exp(-r * sigma));
+                for (int t = 1; t <= 5; t++) {
+                  values.accept(at.apply(r).atT(t), Math.exp(-r * sigma * t));
+                }
+              }
+            });
+    for (int r = 3; r <= 4; r++) {
+      assertFits(results, at.apply(r).atT(5), true);
+      assertFits(results, at.apply(r).named("polyakov_potential"), r == 3);
+      assertFits(results, at.apply(r).named("static_potential"), r == 3 && tallest > 1);
+      for (int t = 1; t < 5; t++) {
+        assertFits(results, at.apply(r).named("effective_potential").atT(t), r == 3 && t < tallest);
+      }
+    }
+    assertThat(entry(results, at.apply(3).named("static_potential")).choices().plateauLast())
+        .isEqualTo(Math.max(2, tallest));
+  }
+
+  @Test
+  void theCouplingNeedsThePartOfCloverQuarks() {
+    Model gaugePart =
+        (p, values) -> {
+          values.accept(Key.of("coupling_norm"), 30);
+          values.accept(Key.of("ds_deta_gauge"), p);
+        };
+    String sea = "theory { boundary.time = sf, fermions = [{ flavours = 2, mass = 0, %s }] }";
+
+    assertFollows(
+        measure(sea.formatted("action = wilson"), 10, gaugePart), Key.of("sf_coupling"), 3, 0.3);
+    assertThat(
+            entry(
+                    measure(sea.formatted("action = clover, csw = 1"), 10, gaugePart),
+                    Key.of("sf_coupling"))
+                .reason())
+        .contains("needs vectors > 0");
   }
 
   private static Model correlator(

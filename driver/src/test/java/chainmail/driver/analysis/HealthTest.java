@@ -1,13 +1,17 @@
 package chainmail.driver.analysis;
 
+import static chainmail.driver.analysis.Synthetic.entry;
 import static chainmail.driver.analysis.Synthetic.subject;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import chainmail.driver.analysis.health.Check;
+import chainmail.driver.analysis.health.Checklist;
+import chainmail.driver.analysis.health.Verdict;
 import chainmail.driver.analysis.stats.Timeline;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.function.BiFunction;
 import java.util.function.IntFunction;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
@@ -110,5 +114,57 @@ class HealthTest {
         .containsExactly(Check.FROZEN_TOPOLOGY);
     assertThat(checks(data.measured(subject(""), (i, values) -> values.accept(charge, 2 * x[i]))))
         .isEmpty();
+  }
+
+  @Test
+  void aFrozenChargeHasNoSusceptibilityUnlessASmallVolumeKeepsItAtZero() {
+    Synthetic data = new Synthetic(4, 50, 10);
+    double[] x = data.series(0.5, random);
+    Key charge = Key.of("topological_charge").atFlowTime(2.0);
+    BiFunction<Integer, Double, String> reason =
+        (sector, energy) ->
+            entry(
+                    data.measured(
+                        subject("theory.lattice = 8x8x8x8"),
+                        (i, values) -> {
+                          values.accept(charge, sector + 0.1 * x[i]);
+                          for (int t = 0; t <= 10; t++) {
+                            values.accept(Key.of("flow_energy_clover").atFlowTime(t / 5.0), energy);
+                          }
+                        }),
+                    charge.named("topological_susceptibility"))
+                .reason();
+
+    assertThat(reason.apply(1, 0.01)).startsWith("frozen topology");
+    assertThat(reason.apply(0, 0.2)).startsWith("frozen topology");
+    assertThat(reason.apply(0, 0.01)).isNull();
+  }
+
+  @Test
+  void whatCannotBeCheckedHasNotPassed() {
+    Synthetic one = new Synthetic(1, 200, 1);
+    double[] x = one.series(0.5, random);
+    Checklist heatBath = one.trajectories(subject(""), new double[x.length], x, x).checks();
+
+    assertThat(
+            Arrays.stream(Check.values())
+                .filter(c -> heatBath.get(c).status() == Verdict.Status.PASSED))
+        .containsExactly(Check.INEXACT_UPDATE, Check.DRIFT, Check.SHORT_CHAINS, Check.FORKS);
+    assertThat(heatBath.get(Check.CHAINS_DISAGREE))
+        .isEqualTo(Verdict.notChecked("there is only one chain"));
+    assertThat(heatBath.get(Check.ACCEPTANCE).message()).contains("heat bath");
+  }
+
+  @Test
+  void aChainThatNeverMovesSpoilsItsEnsemble() {
+    Synthetic data = new Synthetic(4, 50, 1);
+    double[] x = data.series(0.5, random);
+    double[] deltaH = new double[x.length];
+    Arrays.fill(deltaH, 100, 150, 9);
+
+    assertThat(data.trajectories(subject(""), deltaH, x, x).refusal())
+        .startsWith("chain 2 accepted no");
+    deltaH[120] = 0;
+    assertThat(data.trajectories(subject(""), deltaH, x, x).refusal()).isNull();
   }
 }

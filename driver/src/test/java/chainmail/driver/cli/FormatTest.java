@@ -4,17 +4,24 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.time.Instant;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class FormatTest {
   private static List<String> printed(Format format) {
-    StringWriter out = new StringWriter();
     Rows rows =
         Rows.withColumns("name", "x")
             .add("a, \"b\"", 0.1 + 0.2)
             .add("5%s", null)
             .add("", Double.NaN);
+    return printed(format, rows);
+  }
+
+  private static List<String> printed(Format format, Rows rows) {
+    StringWriter out = new StringWriter();
     format.print(rows, new PrintWriter(out));
     return out.toString().lines().toList();
   }
@@ -29,6 +36,40 @@ class FormatTest {
   void csvQuotesAndKeepsEveryDigit() {
     assertThat(printed(Format.CSV))
         .containsExactly("name,x", "\"a, \"\"b\"\"\",0.30000000000000004", "5%s,", ",NaN");
+  }
+
+  @Test
+  void noCellOfCsvIsAFormula() {
+    Rows rows = Rows.withColumns("=1+1");
+    Stream.of("=A1", "+A1", "-1+A1", "@SUM(A1)", " =A1", "\t1", "=f(1,2)", "a;=A1")
+        .forEach(rows::add);
+    Stream.of(-3, -1e-9, "-0.8", "a=b").forEach(rows::add);
+
+    assertThat(printed(Format.CSV, rows))
+        .containsExactly(
+            "'=1+1",
+            "'=A1",
+            "'+A1",
+            "'-1+A1",
+            "'@SUM(A1)",
+            "' =A1",
+            "\"'\t1\"",
+            "\"'=f(1,2)\"",
+            "\"a;=A1\"",
+            "-3",
+            "-1.0E-9",
+            "-0.8",
+            "a=b");
+  }
+
+  @Test
+  void jsonNestsListsAndMapsAndShowsTheRestAsText() {
+    Rows rows =
+        Rows.withColumns("a", "b").add(Map.of(1, List.of(2L, Float.NaN, true)), Instant.EPOCH);
+
+    assertThat(printed(Format.JSON, rows))
+        .containsExactly(
+            "[", "  {\"a\": {\"1\": [2, null, true]}, \"b\": \"1970-01-01T00:00:00Z\"}", "]");
   }
 
   @Test

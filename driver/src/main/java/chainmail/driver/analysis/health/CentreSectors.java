@@ -22,8 +22,11 @@ public final class CentreSectors {
   /** A chain has reached a sector at this share of its mean |L|, and keeps it until the next. */
   private static final double CORE = 0.75;
 
-  /** In equilibrium, K stays that chains entered are outlasted so often with odds of 5^-K. */
+  /** Traps must outlast all entered stays by this factor, times the number of lasting ones. */
   private static final int OUTLASTS = 4;
+
+  /** A stay of fewer samples may be a mere fluctuation, and is no proof of tunnelling. */
+  private static final int LASTING = 4;
 
   /** L is ordered at this multiple of 1 / (N sqrt V3), which is its size on random links. */
   private static final int ORDERED = 3;
@@ -88,6 +91,7 @@ public final class CentreSectors {
     List<Trap> traps = new ArrayList<>();
     long trapped = 0;
     long entered = 0;
+    long lasting = 0;
     for (int r = 0; r < timeline.chains(); r++) {
       int from = timeline.start(r);
       int to = timeline.start(r + 1);
@@ -97,7 +101,11 @@ public final class CentreSectors {
       boolean[] away = away(path);
       int stay =
           IntStream.range(0, away.length).filter(i -> !away[i]).findFirst().orElse(away.length);
-      entered += IntStream.range(stay, away.length).filter(i -> away[i]).count();
+      for (int i = stay, run = 0; i < away.length; i++) {
+        run = away[i] ? run + 1 : 0;
+        entered += away[i] ? 1 : 0;
+        lasting += run == LASTING ? 1 : 0;
+      }
       if (stay > 0) {
         Walk mean = path.blocked(stay);
         int sector = sector(mean, 0);
@@ -109,7 +117,9 @@ public final class CentreSectors {
         }
       }
     }
-    return trapped >= Estimate.FEWEST_SAMPLES && trapped > OUTLASTS * entered ? traps : List.of();
+    return trapped >= Estimate.FEWEST_SAMPLES && trapped > OUTLASTS * Math.max(1, lasting) * entered
+        ? traps
+        : List.of();
   }
 
   /** For each sample, whether the chain has reached no sector yet, or last a suppressed one. */

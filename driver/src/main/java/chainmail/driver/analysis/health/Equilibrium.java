@@ -50,7 +50,7 @@ public final class Equilibrium {
                 agree
                     ? Verdict.passed(name + " agrees between the chains")
                     : Verdict.failed(name + " differs between chains more than within them"))
-        .orElse(Verdict.notChecked("the chains are too short to compare " + name));
+        .orElse(Verdict.notChecked("the chains are too short to compare"));
   }
 
   /** The predicates take a chain's place in the timeline. */
@@ -62,7 +62,7 @@ public final class Equilibrium {
       return Verdict.notChecked(
           fewer == 0
               ? "needs both hot and cold starts, as start = mixed makes"
-              : "the hot or the cold starts have too few samples of " + name);
+              : "the hot or the cold starts have too few samples");
     }
     Estimate a = Estimate.of(hot);
     Estimate b = Estimate.of(cold);
@@ -82,7 +82,7 @@ public final class Equilibrium {
     Quantity secondHalf = mean.among((r, i) -> i - timeline.start(r) >= timeline.length(r) / 2);
     if (secondHalf.timeline().size() < Estimate.FEWEST_SAMPLES
         || timeline.size() < 2 * timeline.chains()) {
-      Verdict tooFew = Verdict.notChecked("too few samples of " + name + " to compare halves");
+      Verdict tooFew = Verdict.notChecked("too few samples to compare the halves of the chains");
       checks.add(Check.DRIFT, tooFew);
       checks.add(Check.SHARED_BIAS, tooFew);
       return;
