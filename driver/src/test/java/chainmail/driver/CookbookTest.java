@@ -4,8 +4,9 @@ import static chainmail.driver.SharedScan.BETAS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import chainmail.driver.catalog.Catalog;
 import chainmail.driver.spark.SparkSettings;
-import chainmail.driver.sql.Catalog;
+import chainmail.driver.sql.SqlTables;
 import chainmail.io.store.Location;
 import chainmail.io.table.Table;
 import chainmail.io.table.Tables;
@@ -63,7 +64,8 @@ class CookbookTest {
     List<List<Row>> results;
     Row few;
     try (SparkSession spark = new SparkSettings(Optional.empty(), Map.of(), false).session()) {
-      Catalog.open(List.of(Location.of(scan.study().folder()))).register(spark);
+      Catalog catalog = Catalog.open(List.of(Location.of(scan.study().folder())), List.of());
+      SqlTables.register(spark, catalog, "samples measured estimates", notice -> {});
       results =
           examples("Spark SQL", "sql").stream().map(q -> spark.sql(q).collectAsList()).toList();
       few =

@@ -16,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -76,7 +77,7 @@ class MeasureTest {
   }
 
   @Test
-  void filesFormAChainInNaturalOrderAndBadOnesAreRefusedAlone() throws IOException {
+  void filesAreStoredInNaturalOrderAndBadOnesAreRefusedAlone() throws IOException {
     List<FieldRow> kept = inline.rows(Tables.FIELDS);
     Path files = Files.createDirectory(folder.resolve("files [old]"));
     Files.copy(inline.folder().resolve(kept.get(0).path()), files.resolve("n10"));
@@ -128,6 +129,41 @@ class MeasureTest {
             .filter(m -> m.trajectory() == 4 && m.chain() > 0)
             .toList();
     assertThat(study.rows(Tables.MEASUREMENTS)).isEqualTo(expected);
+  }
+
+  @Test
+  void aFinishedStudyTakesANewMeasurementByDefault() {
+    String text = GAUGE.replace("save_every = 5", "");
+    String loops = "--set=measure=[{ kind = wilson-loops }]";
+    TestStudy study = TestStudy.in(folder, "default", text);
+    assertThat(study.command("plan").exitsWith(0).err()).contains("48 new fields", "auto chose 1");
+    study.run().command("run", loops).exitsWith(0);
+    assertThat(study.rows(Tables.MEASUREMENTS).stream().map(MeasurementRow::trajectory).distinct())
+        .containsExactlyInAnyOrderElementsOf(LongStream.rangeClosed(5, 20).boxed().toList());
+
+    assertThat(
+            study.command("run", "--set=measure=[{ kind = flow, every = 21 }]").exitsWith(2).err())
+        .contains("measure.flow", "every = 21");
+    TestStudy bare = TestStudy.in(folder, "bare", text + "save_every = 0").run();
+    for (String command : List.of("plan", "run", "measure")) {
+      assertThat(bare.command(command, loops).exitsWith(2).err()).contains("save_every was 0");
+    }
+    bare.command("run", loops, "--set=trajectories=17").exitsWith(0);
+  }
+
+  @Test
+  void pruningRefusesANumberThatDoesNotSuitTheSpacing() throws IOException {
+    TestStudy study = TestStudy.in(folder, "spaced", GAUGE).run();
+    var before = study.listing();
+    for (int unsuited : List.of(2, 3, 4, 12)) {
+      assertThat(Invocation.of("prune", study.out(), "--keep-every", unsuited).exitsWith(2).err())
+          .contains("kept every 5");
+    }
+    assertThat(Invocation.of("prune", study.out(), "--keep-every=50").exitsWith(2).err())
+        .contains("none would be left");
+    assertThat(study.listing()).isEqualTo(before);
+    Invocation.of("prune", study.out(), "--keep-every=10").exitsWith(0);
+    assertThat(study.files(".ildg")).hasSize(6);
   }
 
   /** So short that the links stay where they start. */

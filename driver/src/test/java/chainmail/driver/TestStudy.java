@@ -15,6 +15,7 @@ import chainmail.io.store.StudyFolder;
 import chainmail.io.table.RowReader;
 import chainmail.io.table.Table;
 import chainmail.io.table.Tables;
+import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,6 +28,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
 
 /** A study file and its output folder. */
 public record TestStudy(Path file, String out) {
@@ -143,6 +145,29 @@ public record TestStudy(Path file, String out) {
 
   private StudyFolder studyFolder() {
     return StudyFolder.at(Location.of(out, Map.of()));
+  }
+
+  /** A copy of the folder, with the same study file. */
+  public TestStudy copyTo(Path copy) throws IOException {
+    FileUtils.copyDirectory(folder().toFile(), copy.toFile());
+    return new TestStudy(file, copy.toString());
+  }
+
+  /** The first row of {@code analyze} on an observable. */
+  public JsonNode estimate(String observable, Object... more) throws IOException {
+    Object[] words =
+        Stream.concat(Stream.of("analyze", out, "--format=json"), Stream.of(more)).toArray();
+    return SharedScan.named(SharedScan.rows(Invocation.of(words).exitsWith(0).json()), observable)
+        .get(0);
+  }
+
+  /** The first row of a query. */
+  public JsonNode query(String query, Object... more) throws IOException {
+    Object[] words =
+        Stream.of(Stream.of("sql", out), Stream.of(more), Stream.of(query, "--format=json"))
+            .flatMap(s -> s)
+            .toArray();
+    return Invocation.of(words).exitsWith(0).json().get(0);
   }
 
   /** The files whose names end so, in order. */

@@ -7,12 +7,8 @@ import chainmail.driver.analysis.health.Check;
 import chainmail.driver.analysis.health.Checklist;
 import chainmail.driver.analysis.health.Equilibrium;
 import chainmail.driver.analysis.health.Verdict;
-import chainmail.io.store.Location;
-import chainmail.io.store.StudyFolder;
 import chainmail.io.study.GaugeAction;
 import chainmail.io.study.Theory;
-import chainmail.io.table.RowWriter;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -79,18 +75,6 @@ public final class Analyzer {
             .filter(row -> row.measurement() == null && row.observable().equals("plaquette"))
             .collect(toMap(EstimateRow::ensemble, row -> row)),
         results.checks());
-  }
-
-  /** Replaces the table {@code estimates} of a folder. */
-  public static void store(List<EstimateRow> estimates, Location location) throws IOException {
-    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    try (RowWriter<EstimateRow> writer = new RowWriter<>(EstimateRow.TABLE, bytes)) {
-      estimates.forEach(writer::write);
-    }
-    StudyFolder folder = StudyFolder.at(location);
-    String table = "tables/" + EstimateRow.TABLE.name();
-    folder.storage().createFolders(table);
-    folder.replace(table + "/estimates.parquet", bytes.toByteArray());
   }
 
   private void locateTransitions() {

@@ -25,10 +25,14 @@ final class Histories implements Serializable {
     this.columns = columns;
   }
 
-  /** Joins blocks in any order, and empties them. */
+  /**
+   * Joins blocks in any order, and empties them. A field in several blocks is one sample, with
+   * their mean.
+   */
   static Histories of(List<Block> blocks) {
-    long[] fields = blocks.stream().flatMapToLong(block -> Arrays.stream(block.fields())).toArray();
-    Arrays.sort(fields);
+    long[] fields =
+        Timeline.distinct(
+            blocks.stream().flatMapToLong(block -> Arrays.stream(block.fields())).toArray());
     Set<Key> keys = new TreeSet<>();
     List<int[]> places = new ArrayList<>();
     for (Block block : blocks) {
@@ -40,11 +44,16 @@ final class Histories implements Serializable {
     for (Key key : keys) {
       double[] column = new double[fields.length];
       Arrays.fill(column, Double.NaN);
+      short[] counts = new short[fields.length];
       for (int b = 0; b < blocks.size(); b++) {
         double[] values = blocks.get(b).columns().remove(key);
         int[] place = places.get(b);
         for (int i = 0; values != null && i < values.length; i++) {
-          column[place[i]] = values[i];
+          if (!Double.isNaN(values[i])) {
+            int at = place[i];
+            column[at] =
+                ++counts[at] == 1 ? values[i] : column[at] + (values[i] - column[at]) / counts[at];
+          }
         }
       }
       columns.put(key, column);

@@ -2,7 +2,6 @@ package chainmail.driver.analysis;
 
 import chainmail.driver.analysis.stats.Quantity;
 import chainmail.driver.analysis.stats.Timeline;
-import chainmail.io.store.StoredStudy;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
@@ -71,7 +70,7 @@ public final class Pyerrors {
   }
 
   private void topic(Subject subject, Topic topic, Histories all) throws IOException {
-    Histories histories = TopicResults.exact(subject, all.keep(subject.cut(topic, all.timeline())));
+    Histories histories = TopicResults.exact(subject, all.keep(subject.cut(all.timeline())));
     observables(topic, histories, TopicResults.primaries(subject, topic, histories));
     if (topic.isTrajectories()) {
       List<Key> keys = List.of(LinkEstimates.ACCEPTANCE, LinkEstimates.DELTA_H);
@@ -136,7 +135,7 @@ public final class Pyerrors {
   private void replica(Topic topic, Quantity mean, int chain, boolean regular) throws IOException {
     Timeline timeline = mean.timeline();
     int id = timeline.id(chain);
-    String study = StoredStudy.idOf(studies.sources().get(Timeline.studyOf(id)).study());
+    String study = studies.sources().get(Timeline.studyOf(id)).stored().id();
     json.writeStartObject();
     String name = study + "/c" + Timeline.numberOf(id) + (regular ? "" : "/" + topic.measurement());
     json.writeStringField("name", topic.ensemble() + "|" + name.replace('|', '_'));

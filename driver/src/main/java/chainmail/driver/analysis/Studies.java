@@ -1,19 +1,16 @@
 package chainmail.driver.analysis;
 
 import chainmail.driver.analysis.stats.Timeline;
+import chainmail.driver.catalog.Catalog;
+import chainmail.driver.catalog.OpenStudy;
+import chainmail.driver.catalog.Sample;
+import chainmail.driver.catalog.Samples;
 import chainmail.driver.plan.Survey;
-import chainmail.io.BadInputException;
 import chainmail.io.ensemble.Ensemble;
-import chainmail.io.ensemble.Study;
+import chainmail.io.inventory.Part;
 import chainmail.io.store.ChainState;
-import chainmail.io.store.Group;
-import chainmail.io.store.Location;
-import chainmail.io.store.StoredStudy;
-import chainmail.io.store.StudyFolder;
 import chainmail.io.study.Coordinate;
-import chainmail.io.study.Measurement;
 import chainmail.io.study.TimeBoundary;
-import chainmail.io.table.RowReader;
 import chainmail.io.table.Table;
 import chainmail.io.table.Tables;
 import chainmail.io.table.Tables.ChainRow;
@@ -27,31 +24,21 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
-import java.util.function.Consumer;
 import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.broadcast.Broadcast;
 import scala.Tuple2;
 
 /**
- * Reads the published tables of some studies on Spark. Each file is packed into columns where it is
+ * Reads the committed rows of some studies on Spark. Each file is packed into columns where it is
  * read, so only arrays are shuffled.
  */
 public final class Studies {
-  /** A study, its folder and the groups of its generated chains. */
-  public record Source(Location folder, Study study, List<Group> groups) {
-    public static Source of(StoredStudy stored) {
-      return new Source(stored.folder().location(), stored.study(), stored.groups());
-    }
-  }
-
-  /** One Parquet file of the study with this index. */
-  record TableFile(int study, Location folder, String path) implements Serializable {
-    <R extends Record> void read(Table<R> table, Consumer<R> action) throws IOException {
-      RowReader.read(table, folder.open().read(path), action);
-    }
-  }
+  /** A part of a table of the study with this index. */
+  private record TableFile(int study, Part part) implements Serializable {}
 
   /** Which measured rows are wanted. */
   interface Filter extends Serializable {
@@ -65,32 +52,16 @@ public final class Studies {
       implements Serializable {}
 
   private final JavaSparkContext spark;
-  private final List<Source> sources;
+  private final List<OpenStudy> sources;
+  private final Broadcast<Samples> samples;
 
-  public Studies(JavaSparkContext spark, List<Source> sources) {
+  public Studies(JavaSparkContext spark, Catalog catalog) throws IOException {
     this.spark = spark;
-    this.sources = List.copyOf(sources);
+    sources = catalog.studies();
+    samples = spark.broadcast(Samples.of(catalog));
   }
 
-  /** Measurements are pooled by name, so a name must mean the same in all studies. */
-  public static void requirePoolable(List<Source> sources) {
-    Map<Topic, String> meanings = new HashMap<>();
-    for (Source source : sources) {
-      for (Ensemble ensemble : source.study().allEnsembles()) {
-        for (Measurement m : ensemble.measuring().all()) {
-          String meaning = m.kind() + " " + m.parameters();
-          String other = meanings.putIfAbsent(new Topic(ensemble.id(), m.name()), meaning);
-          if (other != null && !other.equals(meaning)) {
-            throw new BadInputException(
-                "the measurement %s of %s is %s in %s, but %s in another study; they cannot be pooled"
-                    .formatted(m.name(), ensemble.id(), meaning, source.folder(), other));
-          }
-        }
-      }
-    }
-  }
-
-  public List<Source> sources() {
+  public List<OpenStudy> sources() {
     return sources;
   }
 
@@ -99,12 +70,11 @@ public final class Studies {
   }
 
   /** Every ensemble by its id, in order. */
-  Map<String, Subject> subjects() throws IOException {
+  Map<String, Subject> subjects() {
     Map<String, Subject> subjects = new LinkedHashMap<>();
     for (int index = 0; index < sources.size(); index++) {
-      Study study = sources.get(index).study();
-      String id = StoredStudy.idOf(study);
-      for (Ensemble ensemble : study.allEnsembles()) {
+      String id = sources.get(index).stored().id();
+      for (Ensemble ensemble : sources.get(index).included()) {
         subjects
             .merge(
                 ensemble.id(),
@@ -121,16 +91,21 @@ public final class Studies {
       }
     }
     for (Born chain : rows(Tables.CHAINS, Studies::born).collect()) {
-      if (subjects.containsKey(chain.ensemble())) {
+      if (includes(chain.ensemble(), chain.chainId()) && subjects.containsKey(chain.ensemble())) {
         subjects.get(chain.ensemble()).origins().put(chain.chainId(), chain.origin());
       }
     }
     for (UpdateLog.Change change : rows(Tables.UPDATES, UpdateLog.Change::of).collect()) {
-      if (subjects.containsKey(change.ensemble())) {
+      if (includes(change.ensemble(), change.chainId())
+          && subjects.containsKey(change.ensemble())) {
         subjects.get(change.ensemble()).updates().add(change);
       }
     }
     return subjects;
+  }
+
+  private boolean includes(String ensemble, int chainId) {
+    return !sources.get(Timeline.studyOf(chainId)).excludes(ensemble, Timeline.numberOf(chainId));
   }
 
   /**
@@ -138,12 +113,14 @@ public final class Studies {
    */
   Map<String, List<Stop>> stops() {
     Map<String, List<Stop>> stops = new HashMap<>();
-    for (Source source : sources) {
-      Survey survey = Survey.read(StudyFolder.at(source.folder()), source.groups());
-      for (Ensemble ensemble : source.study().allEnsembles()) {
+    for (OpenStudy source : sources) {
+      Survey survey = Survey.read(source.folder(), source.stored().groups());
+      for (Ensemble ensemble : source.included()) {
         List<Stop> failed = stops.computeIfAbsent(ensemble.id(), id -> new ArrayList<>());
         survey.chains(ensemble.id()).entrySet().stream()
-            .filter(chain -> chain.getValue().failed())
+            .filter(
+                chain ->
+                    chain.getValue().failed() && !source.excludes(ensemble.id(), chain.getKey()))
             .forEach(chain -> failed.add(new Stop(chain.getKey(), chain.getValue().failure())));
       }
     }
@@ -156,15 +133,15 @@ public final class Studies {
   }
 
   /** The rows of one of the run's tables. */
-  public <R extends Record, T> JavaRDD<T> rows(Table<R> table, RowMapper<R, T> mapper)
-      throws IOException {
+  public <R extends Record, T> JavaRDD<T> rows(Table<R> table, RowMapper<R, T> mapper) {
     String name = table.name();
     Class<R> type = table.rowType();
     return files(table)
         .flatMap(
             file -> {
               List<T> rows = new ArrayList<>();
-              file.read(new Table<>(name, type), row -> rows.add(mapper.apply(file.study(), row)));
+              file.part()
+                  .read(new Table<>(name, type), row -> rows.add(mapper.apply(file.study(), row)));
               return rows.iterator();
             });
   }
@@ -173,7 +150,7 @@ public final class Studies {
    * All samples, before the cut, of every topic that has some. In periodic time all slices of the
    * flow are alike, so only its totals are read.
    */
-  JavaPairRDD<Topic, Histories> histories(Filter wanted) throws IOException {
+  JavaPairRDD<Topic, Histories> histories(Filter wanted) {
     Set<String> withEnds = new HashSet<>();
     sources.stream()
         .flatMap(source -> source.study().allEnsembles().stream())
@@ -185,12 +162,13 @@ public final class Studies {
                 && (!row.at().has(Coordinate.FLOW_TIME)
                     || !row.at().has(Coordinate.T)
                     || withEnds.contains(row.ensemble()));
+    Broadcast<Samples> shared = samples;
     int partitions = 4 * spark.defaultParallelism();
     return files(Tables.TRAJECTORIES)
-        .flatMapToPair(file -> trajectoryBlocks(file).iterator())
+        .flatMapToPair(file -> trajectoryBlocks(file, shared.value()).iterator())
         .union(
             files(Tables.MEASUREMENTS)
-                .flatMapToPair(file -> measuredBlocks(file, filter).iterator()))
+                .flatMapToPair(file -> measuredBlocks(file, filter, shared.value()).iterator()))
         .groupByKey(partitions)
         .mapValues(
             blocks -> {
@@ -200,15 +178,11 @@ public final class Studies {
             });
   }
 
-  private JavaRDD<TableFile> files(Table<?> table) throws IOException {
-    String folder = "tables/" + table.name();
+  private JavaRDD<TableFile> files(Table<?> table) {
     List<TableFile> files = new ArrayList<>();
     for (int index = 0; index < sources.size(); index++) {
-      Location location = sources.get(index).folder();
-      for (String name : location.open().list(folder)) {
-        if (name.matches("[^._].*\\.parquet")) {
-          files.add(new TableFile(index, location, folder + "/" + name));
-        }
+      for (Part part : sources.get(index).parts(table)) {
+        files.add(new TableFile(index, part));
       }
     }
     int tasks = Math.max(1, Math.min(files.size(), 2 * spark.defaultParallelism()));
@@ -223,33 +197,45 @@ public final class Studies {
         new Subject.Origin(row.start(), parent));
   }
 
-  private static List<Tuple2<Topic, Block>> trajectoryBlocks(TableFile file) throws IOException {
+  private static List<Tuple2<Topic, Block>> trajectoryBlocks(TableFile file, Samples samples)
+      throws IOException {
     Map<Topic, Block.Builder> blocks = new HashMap<>();
-    file.read(
-        Tables.TRAJECTORIES,
-        row -> {
-          Block.Builder block = builder(blocks, new Topic(row.ensemble(), ""));
-          long field =
-              Timeline.field(Timeline.chainId(file.study(), row.chain()), row.trajectory());
-          LinkEstimates.collect(row, block.append(field), block);
-        });
+    file.part()
+        .read(
+            Tables.TRAJECTORIES,
+            row -> {
+              if (samples.includes(file.study(), row.ensemble(), row.chain())) {
+                Block.Builder block = builder(blocks, new Topic(row.ensemble(), ""));
+                long field =
+                    Timeline.field(Timeline.chainId(file.study(), row.chain()), row.trajectory());
+                LinkEstimates.collect(row, block.append(field), block);
+              }
+            });
     return built(blocks);
   }
 
-  private static List<Tuple2<Topic, Block>> measuredBlocks(TableFile file, Filter filter)
-      throws IOException {
+  private static List<Tuple2<Topic, Block>> measuredBlocks(
+      TableFile file, Filter filter, Samples samples) throws IOException {
     Map<Topic, Block.Builder> blocks = new HashMap<>();
-    file.read(
-        Tables.MEASUREMENTS,
-        row -> {
-          if (filter.wants(row)) {
-            Block.Builder block = builder(blocks, new Topic(row.ensemble(), row.measurement()));
-            long field =
-                Timeline.field(Timeline.chainId(file.study(), row.chain()), row.trajectory());
-            Key key = new Key(row.observable(), row.at());
-            block.add(block.find(field), key, row.value());
-          }
-        });
+    file.part()
+        .read(
+            Tables.MEASUREMENTS,
+            row -> {
+              Optional<Sample> sample =
+                  filter.wants(row)
+                      ? samples.of(
+                          new Sample(file.study(), row.ensemble(), row.chain(), row.trajectory()))
+                      : Optional.empty();
+              if (sample.isPresent()) {
+                Block.Builder block = builder(blocks, new Topic(row.ensemble(), row.measurement()));
+                long field =
+                    Timeline.field(
+                        Timeline.chainId(sample.get().study(), sample.get().chain()),
+                        sample.get().trajectory());
+                Key key = new Key(row.observable(), row.at());
+                block.add(block.find(field), key, row.value());
+              }
+            });
     return built(blocks);
   }
 

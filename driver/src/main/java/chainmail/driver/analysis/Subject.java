@@ -3,7 +3,6 @@ package chainmail.driver.analysis;
 import chainmail.driver.analysis.stats.Timeline;
 import chainmail.io.ensemble.Analysis;
 import chainmail.io.ensemble.Ensemble;
-import chainmail.io.store.Group;
 import chainmail.io.study.Theory;
 import chainmail.io.study.TimeBoundary;
 import java.io.Serializable;
@@ -55,18 +54,13 @@ record Subject(
     return origins.getOrDefault(chainId, Origin.UNKNOWN);
   }
 
-  /**
-   * The samples after the cut, which spares imported fields. During a run a chain's files may be
-   * listed out of order, so its trajectories also end at their first gap.
-   */
-  Timeline.Choice cut(Topic topic, Timeline timeline) {
+  /** The samples after the cut, which spares imported chains. */
+  Timeline.Choice cut(Timeline timeline) {
     int[] skip = new int[timeline.chains()];
     for (int r = 0; r < skip.length; r++) {
-      boolean imported = Timeline.numberOf(timeline.id(r)) == Group.IMPORTED_CHAIN;
+      boolean imported = Timeline.numberOf(timeline.id(r)) < 0;
       skip[r] = imported ? -1 : skips.get(Timeline.studyOf(timeline.id(r)));
     }
-    return (r, i) ->
-        timeline.trajectory(i) > skip[r]
-            && (!topic.isTrajectories() || timeline.trajectory(i) == i - timeline.start(r) + 1);
+    return (r, i) -> timeline.trajectory(i) > skip[r];
   }
 }

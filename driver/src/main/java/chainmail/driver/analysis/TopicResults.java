@@ -34,7 +34,7 @@ record TopicResults(
     for (Key key : points == 0 ? List.<Key>of() : portrayed(subject, topic, all)) {
       drawn.put(key, Portrait.histories(all, key, points));
     }
-    Histories afterCut = all.keep(subject.cut(topic, all.timeline()));
+    Histories afterCut = all.keep(subject.cut(all.timeline()));
     Histories histories = exact(subject, afterCut);
     Sheet sheet = new Sheet(histories.timeline());
     primaries(subject, topic, histories).forEach(key -> sheet.add(key, () -> histories.mean(key)));

@@ -2,10 +2,15 @@ package chainmail.driver.cli;
 
 import chainmail.driver.analysis.Analyzer;
 import chainmail.driver.analysis.EstimateRow;
+import chainmail.driver.analysis.ResultTables;
 import chainmail.driver.analysis.Results;
 import chainmail.driver.analysis.Studies;
 import chainmail.driver.analysis.health.CheckListing;
 import chainmail.driver.analysis.health.CheckRow;
+import chainmail.driver.catalog.Catalog;
+import chainmail.io.BadInputException;
+import chainmail.io.inventory.ResultFiles;
+import chainmail.io.store.StudyFolder;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.List;
@@ -16,31 +21,57 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "analyze",
     aliases = "analyse",
-    description = "Writes and prints the table estimates: means, derived quantities and errors.")
-final class AnalyzeCommand extends Subcommand {
+    description =
+        "Writes and prints the tables estimates and checks: means, derived quantities, errors.")
+final class AnalyzeCommand extends ReadingCommand {
   @Parameters(
       arity = "1..*",
       paramLabel = "DIR",
       description =
-          "The studies' folders. Equal ensembles are pooled; the table goes to the first.")
+          "The studies' folders. Equal ensembles are pooled; the tables go to the first, or to --out.")
   List<String> folders;
 
   @Override
-  public Integer call() throws IOException {
-    List<Studies.Source> sources = options().catalog(folders).sources();
+  boolean takesOut() {
+    return true;
+  }
+
+  @Override
+  List<String> folders() {
+    return folders;
+  }
+
+  @Override
+  void read(Catalog catalog) throws IOException {
+    catalog.requireAnalysable();
+    StudyFolder target =
+        options()
+            .out
+            .map(out -> StudyFolder.at(options().locate(out)))
+            .orElse(catalog.studies().get(0).folder());
+    boolean writable = target.isWritable();
+    if (!writable && options().out.isPresent()) {
+      throw new BadInputException("--out: " + target.location() + " cannot be written");
+    }
     Results results;
     try (var spark = options().spark().context()) {
-      results = Analyzer.analyse(new Studies(spark, sources));
+      results = Analyzer.analyse(new Studies(spark, catalog));
     }
     List<EstimateRow> estimates = results.estimates();
-    Analyzer.store(estimates, sources.get(0).folder());
     if (options().format == Format.TABLE) {
       printForTheEye(results.headlines(), estimates.size());
     } else {
       print(rows(estimates, IntStream.range(0, EstimateRow.TABLE.columns().size())));
     }
     logHealth(results.checks(), log());
-    return ExitStatus.DONE;
+    if (writable) {
+      new ResultFiles(target).write(catalog.basis(), catalog.settings(), ResultTables.of(results));
+    } else {
+      log()
+          .println(
+              target.location()
+                  + " is read-only, so the tables were not stored; --out names another folder for them.");
+    }
   }
 
   static void logHealth(List<CheckRow> checks, PrintWriter log) {

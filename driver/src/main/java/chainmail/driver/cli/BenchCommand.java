@@ -31,6 +31,11 @@ final class BenchCommand extends Subcommand {
   private List<String> names = new ArrayList<>();
 
   @Override
+  boolean takesSettings() {
+    return true;
+  }
+
+  @Override
   public Integer call() {
     Bench bench =
         new Bench(

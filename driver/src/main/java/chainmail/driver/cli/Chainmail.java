@@ -1,5 +1,6 @@
 package chainmail.driver.cli;
 
+import chainmail.io.store.DamagedFileException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.FileSystemException;
@@ -34,6 +35,7 @@ import picocli.CommandLine.ScopeType;
       AnalyzeCommand.class,
       ReportCommand.class,
       ExportCommand.class,
+      VerifyCommand.class,
       PruneCommand.class,
       FieldCommand.class,
       ImportCommand.class,
@@ -71,12 +73,25 @@ public final class Chainmail {
             .setExpandAtFiles(false)
             .setCaseInsensitiveEnumValuesAllowed(true)
             .setOverwrittenOptionsAllowed(true)
+            .setExecutionStrategy(Chainmail::checkAndRun)
             .setParameterExceptionHandler((fault, unused) -> explainUsage(fault, err))
             .setExecutionExceptionHandler((fault, command, parsed) -> root.explain(fault, err))
             .execute(args);
-    out.flush();
+    if (out.checkError()) {
+      err.println("chainmail: the result could not be written to standard output");
+      status = status == ExitStatus.DONE ? ExitStatus.FAILED : status;
+    }
     err.flush();
     return status;
+  }
+
+  private static int checkAndRun(CommandLine.ParseResult parsed) {
+    for (CommandLine command : parsed.asCommandLineList()) {
+      if (command.getCommand() instanceof Subcommand chosen && !command.isUsageHelpRequested()) {
+        chosen.refuseIdleOptions();
+      }
+    }
+    return new CommandLine.RunLast().execute(parsed);
   }
 
   /** In an ASCII locale spark-submit turns each byte of any other letter into a question mark. */
@@ -107,6 +122,11 @@ public final class Chainmail {
 
   /** The message of a file system's exception is often the bare path. */
   private static String describe(Throwable fault) {
+    for (Throwable cause = fault; cause != null; cause = cause.getCause()) {
+      if (cause instanceof DamagedFileException) {
+        return cause.getMessage(); // without Spark's wrapping
+      }
+    }
     if (fault instanceof UncheckedIOException) {
       return describe(fault.getCause());
     }

@@ -2,6 +2,7 @@ package chainmail.driver.cli;
 
 import chainmail.driver.analysis.Pyerrors;
 import chainmail.driver.analysis.Studies;
+import chainmail.driver.catalog.Catalog;
 import chainmail.io.BadInputException;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -15,7 +16,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "export", description = "Writes the histories after the cut for pyerrors.")
-final class ExportCommand extends Subcommand {
+final class ExportCommand extends ReadingCommand {
   @Parameters(arity = "1..*", paramLabel = "DIR", description = "The studies' folders.")
   List<String> folders;
 
@@ -28,19 +29,24 @@ final class ExportCommand extends Subcommand {
   String name;
 
   @Override
-  public Integer call() throws IOException {
+  List<String> folders() {
+    return folders;
+  }
+
+  @Override
+  void read(Catalog catalog) throws IOException {
     Path file =
         Path.of(name.endsWith(".gz") ? name : name.replaceFirst("\\.json$", "") + ".json.gz")
             .toAbsolutePath();
     if (!Files.isDirectory(file.getParent()) || Files.isDirectory(file)) {
       throw new BadInputException("--pyerrors " + file + ": not a file in an existing folder");
     }
-    List<Studies.Source> sources = options().catalog(folders).sources();
+    catalog.requireAnalysable();
     Path draft = file.resolveSibling("." + UUID.randomUUID() + ".tmp");
     Pyerrors.Written summary;
     try (OutputStream out = Files.newOutputStream(draft);
         var spark = options().spark().context()) {
-      summary = Pyerrors.write(new Studies(spark, sources), out);
+      summary = Pyerrors.write(new Studies(spark, catalog), out);
       Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
     } finally {
       Files.deleteIfExists(draft);
@@ -50,6 +56,5 @@ final class ExportCommand extends Subcommand {
       log().println(summary.shortChains() + " histories have under 5 samples, and are left out.");
     }
     print(Rows.withColumns("file", "observables").add(file.toString(), summary.observables()));
-    return ExitStatus.DONE;
   }
 }

@@ -3,8 +3,8 @@ package chainmail.driver.cli;
 import static java.util.stream.Collectors.toMap;
 import static picocli.CommandLine.ScopeType.INHERIT;
 
+import chainmail.driver.catalog.Catalog;
 import chainmail.driver.spark.SparkSettings;
-import chainmail.driver.sql.Catalog;
 import chainmail.executor.Devices;
 import chainmail.io.BadInputException;
 import chainmail.io.store.Location;
@@ -77,7 +77,7 @@ final class Options {
 
   /** The studies in some folders, with the analysis settings of --set. */
   Catalog catalog(List<String> folders) throws IOException {
-    return Catalog.open(folders.stream().map(this::locate).toList()).with(settings);
+    return Catalog.open(folders.stream().map(this::locate).toList(), settings);
   }
 
   SparkSettings spark() {

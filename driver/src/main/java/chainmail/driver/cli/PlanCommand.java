@@ -3,10 +3,12 @@ package chainmail.driver.cli;
 import chainmail.driver.plan.FieldBudget;
 import chainmail.driver.plan.Forecast;
 import chainmail.driver.plan.Plan;
+import chainmail.driver.plan.Reach;
 import chainmail.driver.run.Preflight;
 import chainmail.driver.run.RunRequest;
 import chainmail.io.store.StudyFolder;
 import java.io.IOException;
+import java.util.List;
 import picocli.CommandLine.Command;
 
 @Command(
@@ -20,6 +22,7 @@ final class PlanCommand extends StudyCommand {
     StudyFolder folder = StudyFolder.at(request.out());
     Plan plan = Plan.of(request.study(), folder);
     Preflight.checkStarts(plan, folder);
+    List<String> notices = Reach.ofRun(plan);
     Rows rows =
         Rows.withColumns(
             "ensemble",
@@ -52,6 +55,7 @@ final class PlanCommand extends StudyCommand {
           forecast.newFields());
     }
     print(rows);
+    notices.forEach(log()::println);
     log().println(FieldBudget.describe(plan));
     return ExitStatus.DONE;
   }

@@ -10,6 +10,7 @@ import chainmail.io.store.Pruner;
 import chainmail.io.store.StoredStudy;
 import java.io.IOException;
 import java.util.Map;
+import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -23,21 +24,27 @@ final class PruneCommand extends Subcommand {
 
   @Option(
       names = "--keep-every",
-      required = true,
       paramLabel = "N",
       description = "Fields at multiples of this trajectory stay.")
-  int keepEvery;
+  Optional<Integer> keepEvery = Optional.empty();
+
+  @Option(names = "--all", description = "Deletes all kept fields, in place of --keep-every.")
+  boolean all;
 
   @Option(names = "--dry-run", description = "Only says what would be deleted.")
   boolean dryRun;
 
   @Override
   public Integer call() throws IOException {
-    if (keepEvery < 1) {
-      throw new BadInputException("--keep-every: must be at least 1, found " + keepEvery);
+    if (all == keepEvery.isPresent()) {
+      throw new BadInputException("prune: give either --keep-every N or --all");
+    }
+    if (!all && (keepEvery.get() < 1 || keepEvery.get() == Pruner.NO_FIELD)) {
+      throw new BadInputException(
+          "--keep-every: must be a number of trajectories, found " + keepEvery.get());
     }
     StoredStudy stored = StoredStudy.open(options().locate(folder));
-    Pruner pruner = new Pruner(stored, keepEvery);
+    Pruner pruner = new Pruner(stored, keepEvery.orElse(Pruner.NO_FIELD));
     Map<String, Long> victims =
         pruner.victims().stream().collect(groupingBy(Pruner.Victim::ensemble, counting()));
     if (!dryRun) {

@@ -11,6 +11,8 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.parser.ParseException;
+import org.apache.spark.sql.catalyst.parser.ParserInterface;
 
 /** Turns Spark's results into printable rows. */
 final class Queries {
@@ -19,12 +21,24 @@ final class Queries {
   /** A query that Spark cannot parse or resolve is bad input. */
   static Rows run(SparkSession spark, String query) {
     try {
+      requireReading(spark, query);
       return collect(spark.sql(query));
-    } catch (Exception e) { // Scala throws checked exceptions without declaring them.
-      if (e instanceof AnalysisException fault) {
-        throw new BadInputException(fault.getSimpleMessage(), e);
+    } catch (AnalysisException e) {
+      throw new BadInputException(e.getSimpleMessage(), e);
+    }
+  }
+
+  /** Spark runs a command as soon as it sees one, and could write into a study with it. */
+  private static void requireReading(SparkSession spark, String query) throws AnalysisException {
+    ParserInterface parser = spark.sessionState().sqlParser();
+    if (!parser.parsePlan(query).nodeName().matches("(Describe|Show|Explain).*")) {
+      try {
+        parser.parseQuery(query);
+      } catch (ParseException e) {
+        throw new BadInputException(
+            "sql: only reads; it takes a query, or DESCRIBE, SHOW or EXPLAIN. To store a result, redirect --format csv or json.",
+            e);
       }
-      throw e;
     }
   }
 

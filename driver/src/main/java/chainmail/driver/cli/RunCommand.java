@@ -39,7 +39,9 @@ final class RunCommand extends StudyCommand {
       means.add(
           standing.ensemble().id(),
           standing.ensemble().chains(),
-          plaquette == null ? standing.samples() : plaquette.samples(),
+          plaquette != null
+              ? Long.valueOf(plaquette.samples())
+              : cutAsStored(standing) ? Long.valueOf(standing.samples()) : null,
           Standings.steps(standing.ensemble()),
           Standings.orNull(standing.acceptance()),
           mean(standing, plaquette),
@@ -47,7 +49,8 @@ final class RunCommand extends StudyCommand {
           standing.failures().size());
     }
     print(means);
-    long failures = result.failedMeasurements();
+    ReadingCommand.logDamage(result.damage(), log());
+    long failures = (long) result.failedMeasurements() + result.damage().size();
     failures += Standings.logFailures(result.standings(), log());
     if (result.stopped()) {
       log().println("Stopped at a commit with work left. The same command goes on from there.");
@@ -58,13 +61,21 @@ final class RunCommand extends StudyCommand {
     return ExitStatus.of(result.stopped(), failures);
   }
 
-  /** With too few samples for an error the running mean serves, unless the cut is another. */
+  /** The running mean serves in a stopped run, and where the samples are too few for an error. */
   private static Double mean(Standing standing, EstimateRow estimate) {
     boolean running =
         estimate == null
             || (estimate.samples() < Estimate.FEWEST_SAMPLES
                 && estimate.samples() == standing.samples());
-    return running ? Standings.orNull(standing.plaquette()) : estimate.value();
+    if (!running) {
+      return estimate.value();
+    }
+    return cutAsStored(standing) ? Standings.orNull(standing.plaquette()) : null;
+  }
+
+  /** The running sums start after thermalisation, and know nothing of {@code analysis.skip}. */
+  private static boolean cutAsStored(Standing standing) {
+    return standing.ensemble().analysis().skip() == standing.ensemble().thermalise();
   }
 
   private void suggest(String folder) {

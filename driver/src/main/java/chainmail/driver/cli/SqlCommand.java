@@ -1,6 +1,7 @@
 package chainmail.driver.cli;
 
-import chainmail.driver.sql.Catalog;
+import chainmail.driver.catalog.Catalog;
+import chainmail.driver.sql.SqlTables;
 import chainmail.io.BadInputException;
 import java.io.IOException;
 import java.util.List;
@@ -11,7 +12,7 @@ import picocli.CommandLine.Parameters;
     name = "sql",
     customSynopsis = "chainmail sql [OPTIONS] DIR... QUERY",
     description = "Runs Spark SQL over the tables of one or more studies.")
-final class SqlCommand extends Subcommand {
+final class SqlCommand extends ReadingCommand {
   @Parameters(
       arity = "1..*",
       paramLabel = "DIR... QUERY",
@@ -20,16 +21,19 @@ final class SqlCommand extends Subcommand {
   List<String> arguments;
 
   @Override
-  public Integer call() throws IOException {
-    int query = arguments.size() - 1;
-    if (query == 0) {
+  List<String> folders() {
+    if (arguments.size() == 1) {
       throw new BadInputException("sql: expected a study's folder and then the query");
     }
-    Catalog catalog = options().catalog(arguments.subList(0, query));
+    return arguments.subList(0, arguments.size() - 1);
+  }
+
+  @Override
+  void read(Catalog catalog) throws IOException {
+    String query = arguments.get(arguments.size() - 1);
     try (var spark = options().spark().session()) {
-      catalog.register(spark);
-      print(Queries.run(spark, arguments.get(query)));
+      SqlTables.register(spark, catalog, query, log()::println);
+      print(Queries.run(spark, query));
     }
-    return ExitStatus.DONE;
   }
 }

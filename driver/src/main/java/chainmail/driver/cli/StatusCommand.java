@@ -1,13 +1,19 @@
 package chainmail.driver.cli;
 
+import static java.util.stream.Collectors.toSet;
+
+import chainmail.driver.catalog.OpenStudy;
 import chainmail.driver.plan.Standing;
 import chainmail.driver.plan.Survey;
+import chainmail.io.ensemble.Ensemble;
+import chainmail.io.ensemble.Excluded;
 import chainmail.io.store.Heartbeat;
 import chainmail.io.store.StoredStudy;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
@@ -20,8 +26,16 @@ final class StatusCommand extends Subcommand {
   public Integer call() throws IOException {
     StoredStudy stored = StoredStudy.open(options().locate(folder));
     Optional<Heartbeat> live = stored.folder().heartbeat();
-    Survey survey = Survey.read(stored.folder(), stored.groups());
-    List<Standing> standings = stored.study().ensembles().stream().map(survey::standing).toList();
+    OpenStudy study = OpenStudy.of(stored, List.of());
+    Survey survey = Survey.withBaselines(stored.folder(), stored.groups());
+    List<Standing> standings =
+        stored.study().allEnsembles().stream().map(survey::standing).toList();
+    Set<String> listed = stored.study().ensembles().stream().map(Ensemble::id).collect(toSet());
+    Set<String> damaged =
+        study.inventory().parts().stream()
+            .filter(part -> part.isOfChains() && study.inventory().damage(part).isPresent())
+            .map(part -> part.shelf().group().ensemble())
+            .collect(toSet());
     Rows rows =
         Rows.withColumns(
             "ensemble",
@@ -34,17 +48,22 @@ final class StatusCommand extends Subcommand {
             "per_second",
             "hours_left",
             "acceptance",
-            "failed_chains");
+            "failed_chains",
+            "listed",
+            "excluded");
     for (Standing standing : standings) {
       String id = standing.ensemble().id();
       long ahead = live.map(beat -> beat.trajectories().get(id)).orElse(0L) - standing.done();
       long uncommitted = Math.max(0, Math.min(ahead, standing.remaining()));
       long done = standing.done() + uncommitted;
       double left = (double) (standing.remaining() - uncommitted);
+      Excluded excluded = stored.study().excluded(standing.ensemble());
       boolean paced = standing.pace() > 0;
       rows.add(
           id,
-          state(standing, live),
+          damaged.contains(id)
+              ? "damaged"
+              : state(standing, live.isPresent() && listed.contains(id)),
           standing.ensemble().chains(),
           done,
           standing.done(),
@@ -54,18 +73,21 @@ final class StatusCommand extends Subcommand {
               : Math.floor(1e3 * (double) done / (double) standing.wanted()) / 10,
           paced ? 1 / standing.pace() : null,
           paced || left == 0 ? left * standing.pace() / 3600 : null,
-          Standings.orNull(standing.acceptance()),
-          standing.failures().size());
+          Standings.orNull(standing.without(excluded).acceptance()),
+          standing.failures().size(),
+          listed.contains(id),
+          excluded.isEmpty() ? null : excluded.toString());
     }
     print(rows);
     live.ifPresent(this::describe);
     Standings.logFailures(standings, log());
-    return ExitStatus.DONE;
+    ReadingCommand.logDamage(study.inventory().damage(), log());
+    return ExitStatus.of(false, study.inventory().damage().size());
   }
 
-  private static String state(Standing standing, Optional<Heartbeat> live) {
+  private static String state(Standing standing, boolean running) {
     if (standing.remaining() > 0 || standing.chains().size() < standing.ensemble().chains()) {
-      return live.isPresent() ? "running" : "stopped";
+      return running ? "running" : "stopped";
     }
     return standing.failures().isEmpty() ? "done" : "failed";
   }

@@ -15,6 +15,16 @@ abstract class StudyCommand extends Subcommand {
   @Parameters(index = "0", paramLabel = "STUDY", description = "The study file.")
   Path file;
 
+  @Override
+  boolean takesOut() {
+    return true;
+  }
+
+  @Override
+  boolean takesSettings() {
+    return true;
+  }
+
   final RunRequest request() {
     Options options = options();
     Study study = new StudyReader(MeasurementKinds.ALL).read(file, options.settings);

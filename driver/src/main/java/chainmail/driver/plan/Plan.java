@@ -26,6 +26,14 @@ public record Plan(
   /** Drawn seeds stay exact in any reader of JSON. */
   private static final long SEEDS = 1L << 48;
 
+  public Plan {
+    List<Group> groups = stored.map(StoredStudy::groups).orElse(List.of());
+    study
+        .exclusions()
+        .forEach(
+            entry -> entry.requireMatch(study.allEnsembles(), id -> Group.chainsOf(id, groups)));
+  }
+
   /** Refuses a request that contradicts the stored study. */
   public static Plan of(Study requested, StudyFolder folder) throws IOException {
     Optional<StoredStudy> stored = StoredStudy.find(folder);

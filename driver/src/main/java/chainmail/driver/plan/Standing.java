@@ -1,6 +1,7 @@
 package chainmail.driver.plan;
 
 import chainmail.io.ensemble.Ensemble;
+import chainmail.io.ensemble.Excluded;
 import chainmail.io.store.ChainState;
 import java.util.OptionalDouble;
 import java.util.SortedMap;
@@ -55,11 +56,33 @@ public record Standing(
     return sum(chain -> chain.tally().samples());
   }
 
-  /** Over the thermalised trajectories or, until there are some, over all. */
+  /** Without the chains that the analysis leaves out. */
+  public Standing without(Excluded excluded) {
+    SortedMap<Integer, ChainState> included = new TreeMap<>(chains);
+    included.keySet().removeIf(excluded::covers);
+    return new Standing(ensemble, included, pace, keptFields);
+  }
+
+  /**
+   * Of the ensemble's present update: over its thermalised trajectories or, until there are some,
+   * over all of them. The chains must have their baselines.
+   */
   public OptionalDouble acceptance() {
-    return samples() > 0
-        ? ratio((double) sum(chain -> chain.tally().acceptedSamples()), samples())
-        : ratio((double) sum(chain -> chain.tally().accepted()), sum(ChainState::trajectory));
+    String present = ChainState.digestOf(ensemble.update());
+    long tried = 0;
+    long accepted = 0;
+    long samples = 0;
+    long acceptedSamples = 0;
+    for (ChainState chain : chains.values()) {
+      if (chain.update().equals(present) || Plan.needsTuning(ensemble)) {
+        ChainState.Tally before = chain.baseline().tally();
+        tried += chain.trajectory() - chain.baseline().trajectory();
+        accepted += chain.tally().accepted() - before.accepted();
+        samples += chain.tally().samples() - before.samples();
+        acceptedSamples += chain.tally().acceptedSamples() - before.acceptedSamples();
+      }
+    }
+    return samples > 0 ? ratio((double) acceptedSamples, samples) : ratio((double) accepted, tried);
   }
 
   public OptionalDouble plaquette() {

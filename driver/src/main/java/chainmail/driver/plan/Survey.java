@@ -5,8 +5,12 @@ import chainmail.io.store.ChainState;
 import chainmail.io.store.Entry;
 import chainmail.io.store.Group;
 import chainmail.io.store.Io;
+import chainmail.io.store.Journal;
 import chainmail.io.store.Segment;
 import chainmail.io.store.StudyFolder;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -29,6 +33,44 @@ public final class Survey {
                     .map(Entry::content)
                     .ifPresent(head -> survey.put(group, head)));
     return survey;
+  }
+
+  /** For reports. Format 1 stored no baselines, so they are looked up in the older manifests. */
+  public static Survey withBaselines(StudyFolder folder, List<Group> groups) {
+    Survey survey = read(folder, groups);
+    groups.parallelStream()
+        .forEach(
+            group ->
+                survey
+                    .head(group)
+                    .filter(
+                        head -> head.chains().stream().anyMatch(chain -> chain.baseline() == null))
+                    .ifPresent(
+                        head ->
+                            survey.put(
+                                group, Io.get(() -> addBaselines(folder.segments(group), head)))));
+    return survey;
+  }
+
+  private static Segment addBaselines(Journal<Segment> journal, Segment head) throws IOException {
+    List<ChainState> chains = new ArrayList<>(head.chains());
+    for (int number = journal.last(); number >= 0; number--) {
+      List<ChainState> older =
+          number == 0
+              ? Collections.nCopies(chains.size(), ChainState.NEW)
+              : journal.read(number).content().chains();
+      for (int i = 0; i < chains.size(); i++) {
+        ChainState chain = chains.get(i);
+        ChainState old = older.get(i);
+        if (chain.baseline() == null
+            && (old.trajectory() == 0
+                || (old.trajectory() < chain.trajectory()
+                    && !old.update().equals(chain.update())))) {
+          chains.set(i, chain.withBaseline(old.asBaseline()));
+        }
+      }
+    }
+    return head.standingStill(chains);
   }
 
   private void put(Group group, Segment head) {

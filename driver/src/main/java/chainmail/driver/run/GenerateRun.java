@@ -5,11 +5,14 @@ import static java.util.stream.Collectors.toMap;
 import chainmail.driver.analysis.Analyzer;
 import chainmail.driver.analysis.Studies;
 import chainmail.driver.analysis.Summary;
+import chainmail.driver.catalog.Catalog;
+import chainmail.driver.catalog.OpenStudy;
 import chainmail.driver.plan.Assignment;
 import chainmail.driver.plan.CostModel;
 import chainmail.driver.plan.FieldBudget;
 import chainmail.driver.plan.Groups;
 import chainmail.driver.plan.Plan;
+import chainmail.driver.plan.Reach;
 import chainmail.driver.plan.RunSpec;
 import chainmail.driver.plan.Shares;
 import chainmail.driver.plan.Standing;
@@ -19,6 +22,8 @@ import chainmail.driver.task.ChainTask;
 import chainmail.driver.task.PilotTask;
 import chainmail.driver.task.Tuner;
 import chainmail.io.ensemble.Ensemble;
+import chainmail.io.ensemble.Study;
+import chainmail.io.store.Damage;
 import chainmail.io.store.Group;
 import chainmail.io.store.Io;
 import chainmail.io.store.Location;
@@ -56,7 +61,15 @@ public final class GenerateRun {
    * @param summary errors and health checks, which a stopped run does not wait for
    */
   public record Result(
-      List<Standing> standings, boolean stopped, int failedMeasurements, Summary summary) {}
+      List<Standing> standings,
+      boolean stopped,
+      int failedMeasurements,
+      Summary summary,
+      List<Damage> damage) {
+    private static Result stoppedAt(List<Standing> standings) {
+      return new Result(standings, true, 0, Summary.NONE, List.of());
+    }
+  }
 
   private GenerateRun(RunContext context) {
     this.context = context;
@@ -70,14 +83,15 @@ public final class GenerateRun {
       } catch (Cluster.Stopped e) {
         Plan plan = context.plan();
         plan.storedGroups().parallelStream().forEach(g -> Io.run(() -> context.folder().flush(g)));
-        return new Result(
-            standings(plan.study().ensembles(), plan.survey()), true, 0, Summary.NONE);
+        return Result.stoppedAt(standings(plan.study(), context.folder(), plan.storedGroups()));
       }
     }
   }
 
   private Result run(FailedChains failedChains) throws IOException {
     Plan plan = context.plan();
+    Reach.ofRun(plan).forEach(context.progress()::notice);
+    requireSamples(plan);
     Preflight.checkStarts(plan, folder);
     context.checkCluster(plan);
     context.progress().notice(FieldBudget.describe(plan));
@@ -106,10 +120,23 @@ public final class GenerateRun {
     return work(stored.get(), spec, failedChains);
   }
 
+  /** So that no device works on a study whose results are lost already. */
+  private void requireSamples(Plan plan) throws IOException {
+    if (plan.stored().isPresent()) {
+      OpenStudy.of(new StoredStudy(folder, plan.stored().get().run(), plan.study()), List.of())
+          .requireSamples();
+    }
+  }
+
   private Result work(StoredStudy stored, RunSpec spec, FailedChains failedChains)
       throws IOException {
     List<Assignment> assignments =
         assignments(stored, failedChains == FailedChains.RETRY ? spec.run() : 0);
+    Survey before = Survey.read(folder, stored.groups());
+    if (assignments.stream()
+        .anyMatch(assignment -> assignment.hasWork(before.head(assignment.group())))) {
+      new StoredResults(stored).delete();
+    }
     boolean finished;
     try {
       finished = advance(assignments, spec);
@@ -117,20 +144,23 @@ public final class GenerateRun {
       context.progress().finish();
     }
     publish(stored.groups());
-    Survey survey = Survey.read(folder, stored.groups());
+    new StoredResults(stored).deleteIfStale();
     boolean untuned =
         stored.study().ensembles().stream()
             .anyMatch(e -> Plan.needsTuning(e) && !guessedSteps.containsKey(e.id()));
-    List<Standing> standings = standings(stored.study().ensembles(), survey);
+    List<Standing> standings = standings(stored.study(), folder, stored.groups());
     if (!finished || untuned) {
-      return new Result(standings, true, 0, Summary.NONE);
+      return Result.stoppedAt(standings);
     }
     MeasureRounds.Result later =
         new MeasureRounds(context, stored, spec).measure(stored.groups(), Map.of());
     folder.sweep();
-    Studies tables = new Studies(context.cluster().spark(), List.of(Studies.Source.of(stored)));
-    Summary summary = later.stopped() ? Summary.NONE : Analyzer.summarise(tables);
-    return new Result(standings, later.stopped(), later.failed(), summary);
+    if (later.stopped()) {
+      return Result.stoppedAt(standings);
+    }
+    Catalog catalog = Catalog.of(OpenStudy.of(stored, List.of()));
+    Summary summary = Analyzer.summarise(new Studies(context.cluster().spark(), catalog));
+    return new Result(standings, false, later.failed(), summary, catalog.damage());
   }
 
   private Plan tune(Plan plan, RunSpec spec) {
@@ -270,7 +300,10 @@ public final class GenerateRun {
             });
   }
 
-  private static List<Standing> standings(List<Ensemble> ensembles, Survey survey) {
-    return ensembles.stream().map(survey::standing).toList();
+  private static List<Standing> standings(Study study, StudyFolder folder, List<Group> groups) {
+    Survey survey = Survey.withBaselines(folder, groups);
+    return study.ensembles().stream()
+        .map(e -> survey.standing(e).without(study.excluded(e)))
+        .toList();
   }
 }

@@ -2,6 +2,9 @@ package chainmail.driver.run;
 
 import static java.util.stream.Collectors.toMap;
 
+import chainmail.driver.catalog.FileNames;
+import chainmail.driver.catalog.KnownFields;
+import chainmail.driver.catalog.SeaKey;
 import chainmail.driver.plan.RunSpec;
 import chainmail.driver.plan.Shares;
 import chainmail.driver.spark.Cluster;
@@ -17,9 +20,9 @@ import chainmail.io.gaugefile.FieldOrigin;
 import chainmail.io.gaugefile.Ildg;
 import chainmail.io.store.Entry;
 import chainmail.io.store.Group;
-import chainmail.io.store.Journal;
 import chainmail.io.store.KeptField;
 import chainmail.io.store.Location;
+import chainmail.io.store.Pruning;
 import chainmail.io.store.Segment;
 import chainmail.io.store.StoredStudy;
 import chainmail.io.study.Theory;
@@ -36,10 +39,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
 
 /**
- * Files from other codes. They stay where they are, are known by the checksum of their links, and
- * form one chain of the ensemble that they fit. A bad file is refused without holding up the rest.
+ * The files of {@code measure --fields}. They stay where they are, are known by their links, and
+ * are stored as chain -1 of the ensemble that they fit. A bad file is refused without holding up
+ * the rest.
  */
 final class Imports {
   private final List<Candidate> candidates = new ArrayList<>();
@@ -48,10 +54,17 @@ final class Imports {
 
   private record Candidate(Location file, String ensemble, Theory theory) implements Serializable {}
 
-  /** A file that was read to its end; {@code refusal} is empty if it is sound. */
-  private record Verified(
-      String path, String ensemble, String checksum, double plaquette, String refusal)
+  /** A file that was read to its end: a field, or else a refusal. */
+  private record Verified(String ensemble, KeptField field, double plaquette, String refusal)
       implements Serializable {}
+
+  /**
+   * What became of the files.
+   *
+   * @param paths where each imported field is now, by checksum
+   * @param groups those that hold the files, as imported or as the study's own kept fields
+   */
+  record Result(Map<String, String> paths, Set<Group> groups) {}
 
   private Imports() {}
 
@@ -76,9 +89,11 @@ final class Imports {
                     e.theory().colours(),
                     e.theory().storedExtents(),
                     e.theory().boundary().time()));
+    Map<String, SeaKey> seas =
+        ensembles.stream().collect(toMap(Ensemble::id, e -> SeaKey.of(e.theory())));
     for (Location file : files) {
       try {
-        imports.candidates.add(assign(file, byShape));
+        imports.candidates.add(assign(file, byShape, e -> seas.get(e.id())));
       } catch (FieldFileException e) {
         imports.refusals.add(e.getMessage());
       }
@@ -87,15 +102,16 @@ final class Imports {
     return imports;
   }
 
-  /** The only ensemble of the file's shape, or else the one that the file itself names. */
-  private static Candidate assign(Location file, List<List<Ensemble>> byShape) {
+  /** The ensemble that a file names, or else the only one of its shape and its recorded sea. */
+  private static Candidate assign(
+      Location file, List<List<Ensemble>> byShape, Function<Ensemble, SeaKey> seas) {
     List<Ensemble> fitting = new ArrayList<>();
     List<FieldFileException> misfits = new ArrayList<>();
-    Optional<String> named = Optional.empty();
+    Optional<FieldOrigin> origin = Optional.empty();
     for (List<Ensemble> alike : byShape) {
       try (FieldFile header = Starts.open(file, alike.get(0).theory())) {
         header.requireShape(alike.get(0).theory());
-        named = header.origin().map(FieldOrigin::ensemble);
+        origin = header.origin();
         fitting.addAll(alike);
       } catch (FieldFileException e) {
         misfits.add(e);
@@ -104,14 +120,36 @@ final class Imports {
     if (fitting.isEmpty()) {
       throw misfits.get(0);
     }
-    for (Ensemble ensemble : fitting) {
-      if (fitting.size() == 1 || named.equals(Optional.of(ensemble.id()))) {
-        return new Candidate(file, ensemble.id(), ensemble.theory());
+    if (origin.isPresent()) {
+      String named = origin.get().ensemble();
+      SeaKey sea = SeaKey.of(recordedTheory(file, origin.get()));
+      fitting.removeIf(ensemble -> !seas.apply(ensemble).equals(sea));
+      if (fitting.isEmpty()) {
+        throw new FieldFileException(
+            file.address(),
+            "it is a field of "
+                + named
+                + ", and no ensemble of the study has that gauge action and those sea quarks");
+      }
+      if (fitting.stream().anyMatch(ensemble -> ensemble.id().equals(named))) {
+        fitting.removeIf(ensemble -> !ensemble.id().equals(named));
       }
     }
-    throw new FieldFileException(
-        file.address(),
-        "fits " + fitting.size() + " ensembles of the study; narrow its scan to one");
+    if (fitting.size() > 1) {
+      throw new FieldFileException(
+          file.address(),
+          "fits " + fitting.size() + " ensembles of the study; narrow its scan to one");
+    }
+    return new Candidate(file, fitting.get(0).id(), fitting.get(0).theory());
+  }
+
+  private static Theory recordedTheory(Location file, FieldOrigin origin) {
+    try {
+      return Theory.parse(origin.theory());
+    } catch (BadInputException e) {
+      throw new FieldFileException(
+          file.address(), "the theory in its record is damaged, or from a later Chainmail");
+    }
   }
 
   /** Reads the links, on the executors. */
@@ -155,9 +193,17 @@ final class Imports {
     try (FieldFile file = Starts.open(candidate.file(), theory)) {
       GaugeField links = file.load(theory);
       double plaquette = Plaquettes.of(links).mean(theory.boundary().time());
-      return new Verified(path, candidate.ensemble(), Ildg.checksum(links), plaquette, "");
+      KeptField field =
+          new KeptField(
+              Group.IMPORTED_CHAIN,
+              0,
+              path,
+              Ildg.checksum(links),
+              KeptField.sketchOf(links),
+              file.origin().map(KeptField.Provenance::of).orElse(null));
+      return new Verified(candidate.ensemble(), field, plaquette, "");
     } catch (FieldFileException e) {
-      return new Verified(path, candidate.ensemble(), "", 0, e.getMessage());
+      return new Verified(candidate.ensemble(), null, 0, e.getMessage());
     }
   }
 
@@ -171,51 +217,94 @@ final class Imports {
     return refusals;
   }
 
-  /** Appends the new files to their chains. Returns the present path of every file, by checksum. */
-  Map<String, String> commit(StoredStudy stored) throws IOException {
+  /** Appends the new files to their ensembles. */
+  Result commit(StoredStudy stored, Consumer<String> notices) throws IOException {
+    Set<Group> groups = new HashSet<>();
     for (List<Verified> files : Shares.byKey(verified, Verified::ensemble)) {
-      boolean appended;
+      String ensemble = files.get(0).ensemble();
+      KnownFields<Group> own = keptFields(stored, ensemble);
+      List<Verified> others =
+          files.stream().filter(file -> own.find(file.field()).isEmpty()).toList();
+      files.forEach(file -> groups.add(own.find(file.field()).orElse(Group.imported(ensemble))));
+      Optional<List<KeptField>> added;
       do {
-        appended = append(stored, files);
-      } while (!appended);
+        added = append(stored, ensemble, others);
+      } while (added.isEmpty());
+      long early =
+          added.get().stream()
+              .filter(field -> field.provenance() != null && !field.provenance().thermalised())
+              .count();
+      if (added.get().size() < files.size()) {
+        notices.accept(
+            "%s: %s files hold fields that the study has already, and count once."
+                .formatted(ensemble, files.size() - added.get().size()));
+      }
+      if (early > 0) {
+        notices.accept(
+            "%s: %s files are from before thermalisation, and are left out of the results."
+                .formatted(ensemble, early));
+      }
     }
-    return verified.stream()
-        .collect(toMap(Verified::checksum, Verified::path, (first, copy) -> first));
+    return new Result(
+        verified.stream()
+            .map(Verified::field)
+            .collect(toMap(KeptField::checksum, KeptField::path, (first, copy) -> first)),
+        groups);
   }
 
-  private static boolean append(StoredStudy stored, List<Verified> files) throws IOException {
-    String ensemble = files.get(0).ensemble();
-    int chain = Group.IMPORTED_CHAIN;
-    Journal<Segment> journal = stored.folder().segments(Group.imported(ensemble));
-    Optional<Entry<Segment>> head = stored.folder().recover(Group.imported(ensemble));
-    Set<String> known = new HashSet<>();
-    for (int number = 1; number < Journal.next(head); number++) {
-      journal.read(number).content().fields().forEach(field -> known.add(field.checksum()));
+  /** Those that are still there; a pruned one may come back from a backup. */
+  private static KnownFields<Group> keptFields(StoredStudy stored, String ensemble)
+      throws IOException {
+    KnownFields<Group> kept = new KnownFields<>();
+    Pruning pruning = stored.folder().pruning();
+    for (Group group : stored.groups()) {
+      if (group.ensemble().equals(ensemble)) {
+        stored.folder().fields(group, pruning).stream()
+            .filter(fate -> !fate.pruned())
+            .forEach(fate -> kept.add(fate.field(), group));
+      }
     }
+    return kept;
+  }
+
+  /** Returns the new fields; nothing if another command committed first. */
+  private static Optional<List<KeptField>> append(
+      StoredStudy stored, String ensemble, List<Verified> files) throws IOException {
+    Group group = Group.imported(ensemble);
+    int chain = group.firstChain();
+    Optional<Entry<Segment>> head = stored.folder().recover(group);
+    KnownFields<KeptField> known = new KnownFields<>();
+    List<Pruning.Fate> before = stored.folder().fields(group, Pruning.NONE);
+    before.forEach(fate -> known.add(fate.field(), fate.field()));
     RowSet rows = new RowSet();
     List<KeptField> fields = new ArrayList<>();
     for (Verified file : files) {
-      if (known.add(file.checksum())) {
-        fields.add(new KeptField(chain, known.size(), file.path(), file.checksum()));
+      if (known.find(file.field()).isEmpty()) {
+        KeptField field = file.field().at(before.size() + fields.size() + 1L, file.field().path());
+        known.add(field, field);
+        fields.add(field);
         rows.add(
             Tables.FIELDS,
             new FieldRow(
                 stored.id(),
                 ensemble,
                 chain,
-                known.size(),
-                file.path(),
-                file.checksum(),
+                field.trajectory(),
+                field.path(),
+                field.checksum(),
                 file.plaquette()));
       }
+    }
+    if (fields.isEmpty()) {
+      return Optional.of(fields);
     }
     if (head.isEmpty()) {
       rows.add(
           Tables.CHAINS,
           new ChainRow(stored.id(), ensemble, chain, "imported", null, null, null, null, null));
     }
-    var history = new Segment.History(0, 0, 0, 0, known.size(), Map.of());
+    var history = new Segment.History(0, 0, 0, 0, (long) before.size() + fields.size(), Map.of());
     Segment segment = new Segment(List.of(), Segment.Links.NONE, fields, Map.of(), history);
-    return fields.isEmpty() || journal.commit(head, rows, segment).isPresent();
+    return stored.folder().segments(group).commit(head, rows, segment).map(won -> fields);
   }
 }

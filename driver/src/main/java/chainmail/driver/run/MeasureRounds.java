@@ -8,7 +8,6 @@ import chainmail.driver.plan.Shares;
 import chainmail.driver.plan.Survey;
 import chainmail.driver.task.MeasureTask;
 import chainmail.io.ensemble.Ensemble;
-import chainmail.io.store.Entry;
 import chainmail.io.store.Group;
 import chainmail.io.store.Location;
 import chainmail.io.store.Pruning;
@@ -32,7 +31,7 @@ record MeasureRounds(RunContext context, StoredStudy stored, RunSpec spec) {
   private record Suspect(Ensemble ensemble, Group group) implements Serializable {}
 
   /** {@code movedFiles} gives, by checksum, the present path of imported files. */
-  Result measure(List<Group> groups, Map<String, String> movedFiles) {
+  Result measure(List<Group> groups, Map<String, String> movedFiles) throws IOException {
     List<Suspect> suspects = suspects(groups);
     List<MeasureTask.Count> counts = new ArrayList<>();
     for (int round = 0; ; round++) {
@@ -40,6 +39,7 @@ record MeasureRounds(RunContext context, StoredStudy stored, RunSpec spec) {
       if (ranges.isEmpty() || context.signalled() || (round > 0 && spec.outOfTime())) {
         return new Result(counts, !ranges.isEmpty());
       }
+      new StoredResults(stored).delete();
       context.progress().notice("Measuring stored fields. Ranges of fields left: " + ranges.size());
       List<List<FieldRange>> shares =
           Shares.balance(
@@ -82,7 +82,7 @@ record MeasureRounds(RunContext context, StoredStudy stored, RunSpec spec) {
   private static List<FieldRange> incomplete(Location location, Suspect suspect, int run)
       throws IOException {
     StudyFolder folder = StudyFolder.at(location);
-    Pruning pruning = folder.prunings().head().map(Entry::content).orElse(Pruning.NONE);
+    Pruning pruning = folder.pruning();
     return FieldRange.incomplete(folder, suspect.ensemble(), suspect.group(), pruning, run);
   }
 }

@@ -3,6 +3,7 @@ package chainmail.driver.run;
 import static java.util.stream.Collectors.groupingBy;
 
 import chainmail.driver.plan.Plan;
+import chainmail.driver.plan.Reach;
 import chainmail.driver.plan.RunSpec;
 import chainmail.driver.spark.Cluster;
 import chainmail.driver.task.MeasureTask;
@@ -14,7 +15,6 @@ import chainmail.io.study.Measurement;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /** The command {@code measure}: on a study's stored fields, and on files from other codes. */
@@ -54,6 +54,9 @@ public final class MeasureRun {
           context.folder().location()
               + " holds no study; run it first, or give files with --fields");
     }
+    if (files.isEmpty()) {
+      Reach.ofMeasure(plan).forEach(context.progress()::notice);
+    }
     Imports imports = Imports.find(files, ensembles, context.folder().location());
     context.checkCluster(plan);
     imports.verify(context, context.spec(plan));
@@ -63,13 +66,15 @@ public final class MeasureRun {
       stored = register(context, plan);
     }
     RunSpec spec = context.spec(plan);
-    Map<String, String> movedFiles = imports.commit(stored.get());
+
+    Imports.Result imported = imports.commit(stored.get(), context.progress()::notice);
     List<Group> groups =
         stored.get().allGroups().stream()
-            .filter(group -> files.isEmpty() || group.firstChain() == Group.IMPORTED_CHAIN)
+            .filter(group -> files.isEmpty() || imported.groups().contains(group))
             .toList();
     MeasureRounds.Result result =
-        new MeasureRounds(context, stored.get(), spec).measure(groups, movedFiles);
+        new MeasureRounds(context, stored.get(), spec).measure(groups, imported.paths());
+    new StoredResults(stored.get()).deleteIfStale();
     return new Result(totals(ensembles, result.counts()), imports.refusals(), result.stopped());
   }
 

@@ -25,14 +25,14 @@ import org.apache.spark.sql.types.StructType;
  * slices are not taken for independent, and equally numbered chains of two studies still give a
  * right error.
  */
-public final class GammaAggregate extends Aggregator<Row, GammaAggregate.Samples, Row> {
+public final class GammaAggregate extends Aggregator<Row, GammaAggregate.Chains, Row> {
   private static final long serialVersionUID = 1L;
   private static final String KEYS = "chain STRING, trajectory BIGINT, ";
   private static final String RESULT =
       "mean DOUBLE, error DOUBLE, tau_int DOUBLE, samples BIGINT, reason STRING";
 
   /** The rows so far, by chain. Public for Spark's encoder. */
-  public static final class Samples implements Serializable {
+  public static final class Chains implements Serializable {
     private static final long serialVersionUID = 1L;
 
     private final TreeMap<String, ChainRows> chains = new TreeMap<>();
@@ -75,13 +75,13 @@ public final class GammaAggregate extends Aggregator<Row, GammaAggregate.Samples
   }
 
   @Override
-  public Samples zero() {
-    return new Samples();
+  public Chains zero() {
+    return new Chains();
   }
 
   /** Like SQL's own aggregates, it passes over rows with a null. */
   @Override
-  public Samples reduce(Samples samples, Row row) {
+  public Chains reduce(Chains samples, Row row) {
     if (!row.anyNull()) {
       double denominator = row.size() > 3 ? row.getDouble(3) : 1;
       samples.of(row.getString(0)).add(row.getLong(1), row.getDouble(2), denominator);
@@ -90,7 +90,7 @@ public final class GammaAggregate extends Aggregator<Row, GammaAggregate.Samples
   }
 
   @Override
-  public Samples merge(Samples samples, Samples more) {
+  public Chains merge(Chains samples, Chains more) {
     for (Map.Entry<String, ChainRows> chain : more.chains.entrySet()) {
       ChainRows into = samples.of(chain.getKey());
       ChainRows rows = chain.getValue();
@@ -102,7 +102,7 @@ public final class GammaAggregate extends Aggregator<Row, GammaAggregate.Samples
   }
 
   @Override
-  public Row finish(Samples samples) {
+  public Row finish(Chains samples) {
     long[] fields = new long[samples.chains.values().stream().mapToInt(rows -> rows.size).sum()];
     int row = 0;
     int chain = 0;
@@ -117,7 +117,7 @@ public final class GammaAggregate extends Aggregator<Row, GammaAggregate.Samples
       }
       chain++;
     }
-    long[] distinct = distinct(fields);
+    long[] distinct = Timeline.distinct(fields);
     double[] numerators = new double[distinct.length];
     double[] denominators = new double[distinct.length];
     row = 0;
@@ -132,25 +132,13 @@ public final class GammaAggregate extends Aggregator<Row, GammaAggregate.Samples
   }
 
   @Override
-  public Encoder<Samples> bufferEncoder() {
-    return Encoders.javaSerialization(Samples.class);
+  public Encoder<Chains> bufferEncoder() {
+    return Encoders.javaSerialization(Chains.class);
   }
 
   @Override
   public Encoder<Row> outputEncoder() {
     return Encoders.row(StructType.fromDDL(RESULT));
-  }
-
-  private static long[] distinct(long[] fields) {
-    long[] sorted = fields.clone();
-    Arrays.sort(sorted);
-    int size = 0;
-    for (long field : sorted) {
-      if (size == 0 || sorted[size - 1] != field) {
-        sorted[size++] = field;
-      }
-    }
-    return Arrays.copyOf(sorted, size);
   }
 
   private static Row result(Timeline timeline, double[] numerators, double[] denominators) {

@@ -1,16 +1,20 @@
 package chainmail.driver.sql;
 
-import chainmail.driver.analysis.EstimateRow;
+import static org.apache.spark.sql.functions.expr;
+
+import chainmail.driver.catalog.Catalog;
+import chainmail.driver.catalog.OpenStudy;
+import chainmail.driver.catalog.Sample;
+import chainmail.driver.catalog.Samples;
 import chainmail.io.ensemble.Ensemble;
-import chainmail.io.store.Group;
-import chainmail.io.store.StoredStudy;
 import chainmail.io.study.TheoryValues;
 import chainmail.io.table.Tables;
-import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
@@ -20,33 +24,109 @@ import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 
 /** What SQL offers beyond the tables of a run. */
-final class Views {
-  private static final String AFTER_CUT =
-      "SELECT * FROM %s JOIN ensembles USING (study, ensemble) WHERE trajectory > skip OR chain = "
-          + Group.IMPORTED_CHAIN;
+record Views(SparkSession spark, Catalog catalog, Samples samples) {
+  static final String SAMPLES = "samples";
+  static final String MEASURED = "measured";
 
-  private Views() {}
+  private static final String[] ENSEMBLE = {"study", "ensemble"};
 
   /**
-   * Adds {@code estimates}, the views {@code samples} and {@code measured} and the aggregates, and
-   * widens {@code ensembles} by the cut and every value of the theory. The catalog's tables must be
-   * registered.
+   * Widens {@code ensembles} by the cut and every value of the theory, and adds the views that hold
+   * what the analysis counts. The catalog's tables must be registered.
    */
-  static void register(SparkSession spark, Catalog catalog) throws IOException {
-    catalog.read(spark, EstimateRow.TABLE).createOrReplaceTempView(EstimateRow.TABLE.name());
-    catalog
-        .read(spark, Tables.ENSEMBLES)
-        .join(values(spark, catalog), new String[] {"study", "ensemble"})
-        .createOrReplaceTempView(Tables.ENSEMBLES.name());
-    spark.sql(AFTER_CUT.formatted("trajectories")).createOrReplaceTempView("samples");
-    spark.sql(AFTER_CUT.formatted("measurements")).createOrReplaceTempView("measured");
-    GammaAggregate.register(spark);
+  void register(Dataset<Row> storedEnsembles) {
+    Dataset<Row> ensembles = storedEnsembles.join(values(), ENSEMBLE);
+    if (catalog.studies().size() > 1) {
+      ensembles = ensembles.dropDuplicates(ENSEMBLE); // Two folders may have one name and seed.
+    }
+    ensembles.createOrReplaceTempView(Tables.ENSEMBLES.name());
+    afterCut(included(spark.table(Tables.TRAJECTORIES.name())), ensembles)
+        .createOrReplaceTempView(SAMPLES);
+    afterCut(placed(included(spark.table(Tables.MEASUREMENTS.name()))), ensembles)
+        .createOrReplaceTempView(MEASURED);
   }
 
-  private static Dataset<Row> values(SparkSession spark, Catalog catalog) {
+  private static Dataset<Row> afterCut(Dataset<Row> rows, Dataset<Row> ensembles) {
+    return rows.join(ensembles, ENSEMBLE).where("trajectory > skip OR chain < 0");
+  }
+
+  /** Without what {@code analysis.exclude} names. A null chain stands for all. */
+  private Dataset<Row> included(Dataset<Row> rows) {
+    List<Row> excluded = new ArrayList<>();
+    for (OpenStudy study : catalog.studies()) {
+      study
+          .excluded()
+          .forEach(
+              (ensemble, left) ->
+                  (left.wholly() ? Stream.of((Integer) null) : left.chains().stream())
+                      .forEach(
+                          chain ->
+                              excluded.add(
+                                  RowFactory.create(study.stored().id(), ensemble, chain))));
+    }
+    return excluded.isEmpty()
+        ? rows
+        : rows.join(
+            spark.createDataFrame(excluded, StructType.fromDDL("s STRING, e STRING, c INT")),
+            expr("study = s AND ensemble = e AND (c IS NULL OR chain = c)"),
+            "left_anti");
+  }
+
+  /**
+   * Gives imported fields their place in their chain, and keeps each measurement of a field once.
+   */
+  private Dataset<Row> placed(Dataset<Row> rows) {
+    String[] columns =
+        Stream.concat(Stream.of(rows.columns()), Stream.of("import_number")).toArray(String[]::new);
+    List<Row> places = new ArrayList<>();
+    samples
+        .imports()
+        .forEach(
+            (stored, place) ->
+                places.add(
+                    RowFactory.create(
+                        id(stored),
+                        stored.ensemble(),
+                        stored.trajectory(),
+                        id(place),
+                        place.chain(),
+                        place.trajectory())));
+    if (places.isEmpty()) {
+      return rows.where("chain >= 0").withColumn("import_number", expr("CAST(NULL AS BIGINT)"));
+    }
+    Dataset<Row> joined =
+        rows.join(
+                spark.createDataFrame(
+                    places,
+                    StructType.fromDDL(
+                        "s STRING, e STRING, import_number BIGINT, owner STRING, c INT, n BIGINT")),
+                expr("study = s AND ensemble = e AND chain < 0 AND trajectory = import_number"),
+                "left")
+            .where("chain >= 0 OR import_number IS NOT NULL")
+            .withColumn("owner", expr("coalesce(owner, study)"))
+            .withColumn("chain", expr("coalesce(c, chain)"))
+            .withColumn("trajectory", expr("coalesce(n, trajectory)"));
+    Collection<Sample> taken = samples.imports().values();
+    if (taken.stream().filter(place -> place.chain() < 0).distinct().count() < taken.size()) {
+      joined =
+          joined
+              .withColumn(
+                  "arrival",
+                  expr(
+                      "rank() OVER (PARTITION BY owner, ensemble, chain, trajectory, measurement ORDER BY import_number NULLS FIRST, study)"))
+              .where("arrival = 1");
+    }
+    return joined.withColumn("study", expr("if(chain < 0, study, owner)")).selectExpr(columns);
+  }
+
+  private String id(Sample sample) {
+    return catalog.studies().get(sample.study()).stored().id();
+  }
+
+  private Dataset<Row> values() {
     Map<String, DataType> types = new TreeMap<>();
-    for (StoredStudy stored : catalog.studies()) {
-      for (Ensemble ensemble : stored.study().allEnsembles()) {
+    for (OpenStudy study : catalog.studies()) {
+      for (Ensemble ensemble : study.study().allEnsembles()) {
         ensemble.values().integers().keySet().forEach(p -> types.put(p, DataTypes.IntegerType));
         ensemble.values().reals().keySet().forEach(p -> types.put(p, DataTypes.DoubleType));
         ensemble.values().words().keySet().forEach(p -> types.put(p, DataTypes.StringType));
@@ -58,10 +138,11 @@ final class Views {
       schema = schema.add(column(value.getKey()), value.getValue());
     }
     List<Row> rows = new ArrayList<>();
-    for (StoredStudy stored : catalog.studies()) {
-      for (Ensemble ensemble : stored.study().allEnsembles()) {
+    for (OpenStudy study : catalog.studies()) {
+      for (Ensemble ensemble : study.study().allEnsembles()) {
         List<Object> cells =
-            new ArrayList<>(List.of(stored.id(), ensemble.id(), ensemble.analysis().skip()));
+            new ArrayList<>(
+                List.of(study.stored().id(), ensemble.id(), ensemble.analysis().skip()));
         types.keySet().forEach(path -> cells.add(cell(ensemble.values(), path)));
         rows.add(RowFactory.create(cells.toArray()));
       }

@@ -81,9 +81,12 @@ final class ChainRecorder {
     Ensemble ensemble = assignment.ensemble();
     long number = state.trajectory() + 1;
     boolean thermalised = number > ensemble.thermalise();
-    if (!state.update().equals(group.updateDigest())) {
+    boolean newUpdate = !state.update().equals(group.updateDigest());
+    if (newUpdate) {
       addUpdateRow(number);
     }
+    boolean newSteps =
+        newUpdate || assignment.updateAt(number).steps() != assignment.updateAt(number - 1).steps();
     group
         .rows()
         .add(
@@ -112,7 +115,13 @@ final class ChainRecorder {
             old.samples() + sample,
             old.acceptedSamples() + (long) accepted * sample,
             old.plaquetteSum() + sample * result.plaquette());
-    state = new ChainState(number, group.updateDigest(), tally, null);
+    state =
+        new ChainState(
+            number,
+            group.updateDigest(),
+            tally,
+            newSteps ? state.asBaseline() : state.baseline(),
+            null);
     return ensemble.measurements().stream()
         .filter(measurement -> number % measurement.every() == 0)
         .map(Measurement::name)

@@ -1,7 +1,5 @@
 package chainmail.driver.task;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import chainmail.driver.plan.Assignment;
 import chainmail.executor.device.Profile;
 import chainmail.io.field.GaugeField;
@@ -18,7 +16,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 
@@ -48,7 +45,7 @@ final class GroupWriter {
     head = resources.folder().recover(assignment.group());
     begun = head.isPresent();
     updateJson = assignment.ensemble().update().toJson();
-    updateDigest = UUID.nameUUIDFromBytes(updateJson.getBytes(UTF_8)).toString().substring(0, 13);
+    updateDigest = ChainState.digestOf(assignment.ensemble().update());
     draft = new SegmentDraft(resources, assignment);
     List<ChainState> states = assignment.states(head.map(Entry::content));
     chains =

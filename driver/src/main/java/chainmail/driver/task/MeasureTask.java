@@ -66,7 +66,7 @@ public final class MeasureTask {
   public static List<Count> run(
       TaskResources resources, List<FieldRange> ranges, Map<String, String> movedFiles)
       throws IOException {
-    Pruning pruning = resources.folder().prunings().head().map(Entry::content).orElse(Pruning.NONE);
+    Pruning pruning = resources.folder().pruning();
     List<Count> counts = new ArrayList<>();
     for (FieldRange range : ranges) {
       Segment segment = resources.folder().segments(range.group()).read(range.segment()).content();

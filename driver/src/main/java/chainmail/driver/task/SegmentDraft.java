@@ -33,6 +33,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 
 /** The segment that a group is working on: its rows in memory, and its kept fields in staging. */
@@ -85,12 +86,20 @@ final class SegmentDraft {
             () -> {
               long start = System.nanoTime();
               var origin =
-                  new FieldOrigin(ensemble.theoryJson(), ensemble.id(), chain.number(), trajectory);
+                  new FieldOrigin(
+                      ensemble.theoryJson(),
+                      ensemble.id(),
+                      chain.number(),
+                      trajectory,
+                      OptionalLong.of(chain.seed()),
+                      trajectory > ensemble.thermalise());
               String checksum;
               try (OutputStream out = draft.create(name)) {
                 checksum = Ildg.write(field, origin, out);
               }
-              var file = new KeptField(chain.number(), trajectory, name, checksum);
+              var file =
+                  new KeptField(
+                      chain.number(), trajectory, name, checksum, KeptField.sketchOf(field), null);
               return new Kept(file, plaquette, TaskResources.secondsSince(start));
             }));
   }
@@ -135,7 +144,7 @@ final class SegmentDraft {
     for (Kept file : kept.stream().map(Writers::join).toList()) {
       KeptField staged = file.field();
       String path = journal.path(number, staged.path());
-      fields.add(new KeptField(staged.chain(), staged.trajectory(), path, staged.checksum()));
+      fields.add(staged.at(staged.trajectory(), path));
       rows.add(
           Tables.FIELDS,
           new FieldRow(

@@ -3,17 +3,18 @@ package chainmail.driver.analysis;
 import chainmail.io.ensemble.Ensemble;
 import chainmail.io.ensemble.Study;
 import chainmail.io.ensemble.StudyReader;
+import chainmail.io.store.Group;
 import chainmail.io.store.Location;
 import chainmail.io.store.RunSettings;
+import chainmail.io.store.Segment;
 import chainmail.io.store.StoredStudy;
 import chainmail.io.store.StudyFolder;
 import chainmail.io.table.RowSet;
-import chainmail.io.table.RowWriter;
 import chainmail.io.table.Tables;
 import chainmail.io.table.Tables.TrajectoryRow;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -43,43 +44,47 @@ final class TenMillionRows {
                 scan.beta { from = 1, to = %s, step = 1 }
                 """
                     .formatted(CHAINS / ensembles, TRAJECTORIES - 100, ensembles));
-    StudyFolder.at(Location.of(folder))
-        .runs()
-        .commit(
-            Optional.empty(), new RowSet(), new RunSettings(study.toJson(), List.of(), Map.of()))
-        .orElseThrow();
-    Path table = Files.createDirectories(folder.resolve("tables/trajectories"));
+    StudyFolder stored = StudyFolder.at(Location.of(folder));
+    List<Group> groups = new ArrayList<>();
     Random random = new Random(1);
     for (Ensemble ensemble : study.ensembles()) {
       for (int first = 0; first < ensemble.chains(); first += CHAINS_PER_FILE) {
-        Path file = table.resolve(ensemble.id() + "-" + first + ".parquet");
-        try (var writer = new RowWriter<>(Tables.TRAJECTORIES, Files.newOutputStream(file))) {
-          int chains = Math.min(CHAINS_PER_FILE, ensemble.chains() - first);
-          double[] x = new Synthetic(chains, TRAJECTORIES, 1).series(TAU, random);
-          double[] y = new Synthetic(chains, TRAJECTORIES, 1).series(TAU, random);
-          for (int i = 0; i < x.length; i++) {
-            int n = i % TRAJECTORIES + 1;
-            double deltaH = 0.045 + 0.3 * random.nextGaussian();
-            double p = 0.5 + 0.01 * x[i];
-            writer.write(
-                new TrajectoryRow(
-                    StoredStudy.idOf(study),
-                    ensemble.id(),
-                    first + i / TRAJECTORIES,
-                    n,
-                    n > 100,
-                    random.nextDouble() < Math.exp(-deltaH),
-                    deltaH,
-                    p,
-                    p + 0.01 * y[i],
-                    p - 0.01 * y[i],
-                    1536 * ensemble.theory().gauge().beta() * (1 - p),
-                    0.1 * y[i],
-                    0.1 * x[i],
-                    0));
-          }
+        int chains = Math.min(CHAINS_PER_FILE, ensemble.chains() - first);
+        Group group = new Group(ensemble.id(), first, chains);
+        RowSet rows = new RowSet();
+        double[] x = new Synthetic(chains, TRAJECTORIES, 1).series(TAU, random);
+        double[] y = new Synthetic(chains, TRAJECTORIES, 1).series(TAU, random);
+        for (int i = 0; i < x.length; i++) {
+          int n = i % TRAJECTORIES + 1;
+          double deltaH = 0.045 + 0.3 * random.nextGaussian();
+          double p = 0.5 + 0.01 * x[i];
+          rows.add(
+              Tables.TRAJECTORIES,
+              new TrajectoryRow(
+                  StoredStudy.idOf(study),
+                  ensemble.id(),
+                  first + i / TRAJECTORIES,
+                  n,
+                  n > 100,
+                  random.nextDouble() < Math.exp(-deltaH),
+                  deltaH,
+                  p,
+                  p + 0.01 * y[i],
+                  p - 0.01 * y[i],
+                  1536 * ensemble.theory().gauge().beta() * (1 - p),
+                  0.1 * y[i],
+                  0.1 * x[i],
+                  0));
         }
+        Segment segment =
+            new Segment(List.of(), Segment.Links.NONE, List.of(), Map.of(), Segment.History.NONE);
+        stored.segments(group).commit(Optional.empty(), rows, segment).orElseThrow();
+        groups.add(group);
       }
     }
+    stored
+        .runs()
+        .commit(Optional.empty(), new RowSet(), new RunSettings(study.toJson(), groups, Map.of()))
+        .orElseThrow();
   }
 }

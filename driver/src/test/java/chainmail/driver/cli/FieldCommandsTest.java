@@ -16,6 +16,7 @@ import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.OptionalLong;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -75,7 +76,9 @@ class FieldCommandsTest {
     Path kept = folder.resolve("kept");
     try (OutputStream stream = Files.newOutputStream(kept)) {
       Ildg.write(
-          FieldFile.load(stated, theory), new FieldOrigin(theory.toJson(), "e", 0, 1), stream);
+          FieldFile.load(stated, theory),
+          new FieldOrigin(theory.toJson(), "e", 0, 1, OptionalLong.empty(), true),
+          stream);
     }
     Path padded = folder.resolve("padded");
     assertThat(field("convert", kept, padded, "--to", "hirep")).isZero();

@@ -22,4 +22,9 @@ public record Excluded(boolean wholly, Set<Integer> chains) implements Serializa
   public boolean isEmpty() {
     return !wholly && chains.isEmpty();
   }
+
+  @Override
+  public String toString() {
+    return wholly ? "all chains" : "chains " + chains;
+  }
 }

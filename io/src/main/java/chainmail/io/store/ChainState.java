@@ -1,16 +1,23 @@
 package chainmail.io.store;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import chainmail.io.study.Update;
 import java.util.List;
+import java.util.UUID;
 
 /**
  * Where one chain stands.
  *
  * @param trajectory the last one done; 0 at the start
  * @param update a digest of the chain's last row in the table of updates
+ * @param baseline null in format 1
  * @param failure why it stopped; null for a healthy chain
  */
-public record ChainState(long trajectory, String update, Tally tally, Failure failure) {
-  public static final ChainState NEW = new ChainState(0, "", new Tally(0, 0, 0, 0), null);
+public record ChainState(
+    long trajectory, String update, Tally tally, Baseline baseline, Failure failure) {
+  public static final ChainState NEW =
+      new ChainState(0, "", Tally.ZERO, new Baseline(0, Tally.ZERO), null);
 
   /**
    * Running sums, from which progress is reported without reading any table.
@@ -19,7 +26,12 @@ public record ChainState(long trajectory, String update, Tally tally, Failure fa
    * @param samples the thermalised trajectories
    * @param plaquetteSum over the samples
    */
-  public record Tally(long accepted, long samples, long acceptedSamples, double plaquetteSum) {}
+  public record Tally(long accepted, long samples, long acceptedSamples, double plaquetteSum) {
+    static final Tally ZERO = new Tally(0, 0, 0, 0);
+  }
+
+  /** Where the chain stood when it took up its present update, from which its acceptance counts. */
+  public record Baseline(long trajectory, Tally tally) {}
 
   /**
    * A stop of the chain.
@@ -28,11 +40,23 @@ public record ChainState(long trajectory, String update, Tally tally, Failure fa
    */
   public record Failure(long trajectory, String cause, int run, List<String> unmeasured) {}
 
+  public static String digestOf(Update update) {
+    return UUID.nameUUIDFromBytes(update.toJson().getBytes(UTF_8)).toString().substring(0, 13);
+  }
+
   public boolean failed() {
     return failure != null;
   }
 
+  public Baseline asBaseline() {
+    return new Baseline(trajectory, tally);
+  }
+
+  public ChainState withBaseline(Baseline newBaseline) {
+    return new ChainState(trajectory, update, tally, newBaseline, failure);
+  }
+
   public ChainState withFailure(Failure newFailure) {
-    return new ChainState(trajectory, update, tally, newFailure);
+    return new ChainState(trajectory, update, tally, baseline, newFailure);
   }
 }

@@ -23,7 +23,7 @@ import java.util.zip.CRC32C;
  * @param checksums of each chain's field, from the manifest
  */
 public record Checkpoint(Storage storage, String path, Theory theory, List<String> checksums) {
-  static final String FILE = "_state.bin";
+  public static final String FILE = "_state.bin";
   private static final byte[] HEADER = "chainmail links, format 1\n".getBytes(US_ASCII);
 
   /** The size of one field, here and in an ILDG file. */
@@ -84,7 +84,7 @@ public record Checkpoint(Storage storage, String path, Theory theory, List<Strin
         (slice, t) -> field.slice(t).put(littleEndian(slice).asDoubleBuffer());
     try (ByteSource file = storage.open(path)) {
       if (file.size() < offset(index + 1) || !matches(file, index, keep)) {
-        throw new IOException(storage.name(path) + " is damaged: its checksum does not match");
+        throw new DamagedFileException(Damage.changed(storage.name(path)));
       }
     }
     return field;

@@ -1,7 +1,9 @@
 package chainmail.io.store;
 
 import java.io.Serializable;
+import java.util.List;
 import java.util.Locale;
+import java.util.stream.IntStream;
 
 /** Consecutive chains of one ensemble that are stored together. A group never changes. */
 public record Group(String ensemble, int firstChain, int chains) implements Serializable {
@@ -12,14 +14,29 @@ public record Group(String ensemble, int firstChain, int chains) implements Seri
     return new Group(ensemble, IMPORTED_CHAIN, 1);
   }
 
+  /** How many chains of an ensemble these groups hold. */
+  public static int chainsOf(String ensemble, List<Group> groups) {
+    return groups.stream()
+        .filter(group -> group.ensemble.equals(ensemble))
+        .mapToInt(Group::chains)
+        .sum();
+  }
+
+  public boolean holdsImports() {
+    return firstChain == IMPORTED_CHAIN;
+  }
+
+  public IntStream numbers() {
+    return IntStream.range(firstChain, firstChain + chains);
+  }
+
   public boolean holds(int chain) {
     return chain >= firstChain && chain < firstChain + chains;
   }
 
   /** The group's name in paths. */
   public String path() {
-    String name =
-        firstChain == IMPORTED_CHAIN ? "imported" : String.format(Locale.ROOT, "c%06d", firstChain);
+    String name = holdsImports() ? "imported" : String.format(Locale.ROOT, "c%06d", firstChain);
     return ensemble + "/" + name;
   }
 }

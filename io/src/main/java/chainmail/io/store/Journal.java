@@ -5,6 +5,7 @@ import chainmail.io.table.RowSet;
 import chainmail.io.table.RowWriter;
 import chainmail.io.table.Table;
 import chainmail.io.table.Tables;
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.databind.JavaType;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -26,7 +27,7 @@ import java.util.zip.CheckedOutputStream;
  * @param <C> what the manifests say about the work
  */
 public final class Journal<C extends Record> {
-  private static final String MANIFEST = "_manifest.json";
+  public static final String MANIFEST = "_manifest.json";
   private static final String PARQUET = ".parquet";
 
   private final Storage storage;
@@ -41,6 +42,10 @@ public final class Journal<C extends Record> {
     LATER
   }
 
+  /** The content of an entry of any journal, for those who want only its rows. */
+  @JsonIgnoreProperties(ignoreUnknown = true)
+  public record Unread() {}
+
   Journal(Storage storage, String folder, Class<C> content) {
     this.storage = storage;
     this.folder = folder;
@@ -52,17 +57,40 @@ public final class Journal<C extends Record> {
     return folder(number) + "/" + file;
   }
 
+  public String folder() {
+    return folder;
+  }
+
+  /** Where an entry's rows of a table lie until they are merged or published. */
+  public String rowFile(int number, String table) {
+    return path(number, table + PARQUET);
+  }
+
+  /** Where a merged entry's rows of a table lie once they are published. */
+  public String publishedFile(int number, String table) {
+    return StudyFolder.tableFolder(table) + "/" + folder(number).replace('/', '.') + PARQUET;
+  }
+
+  /** The number of the head; 0 if there is none. */
+  public int last() throws IOException {
+    return storage.list(folder).stream()
+        .filter(name -> name.matches("\\d{6,9}"))
+        .mapToInt(Integer::parseInt)
+        .max()
+        .orElse(0);
+  }
+
   public Optional<Entry<C>> head() throws IOException {
-    Optional<Integer> last =
-        storage.list(folder).stream()
-            .filter(name -> name.matches("\\d{6,9}"))
-            .map(Integer::valueOf)
-            .max(Integer::compare);
-    return last.isPresent() ? Optional.of(read(last.get())) : Optional.empty();
+    int last = last();
+    return last == 0 ? Optional.empty() : Optional.of(read(last));
   }
 
   public Entry<C> read(int number) throws IOException {
-    return Manifests.JSON.readValue(Manifests.body(storage, path(number, MANIFEST)), entryType);
+    String file = path(number, MANIFEST);
+    if (!storage.exists(file)) {
+      throw new DamagedFileException(Damage.missing(storage.name(file)));
+    }
+    return Manifests.JSON.readValue(Manifests.body(storage, file), entryType);
   }
 
   /** The number of the entry that follows a head. */
@@ -126,13 +154,13 @@ public final class Journal<C extends Record> {
     // The rows that they replace go first, so that an entry without row files needs nothing more.
     for (int n = entry.firstWaiting(); n < entry.number() && !files.isEmpty(); n++) {
       for (String table : read(n).rowFiles().keySet()) {
-        storage.delete(path(n, table + PARQUET));
+        storage.delete(rowFile(n, table));
       }
     }
     for (String file : files) {
-      String tableFolder = "tables/" + file.substring(0, file.length() - PARQUET.length());
-      String target = tableFolder + "/" + folder(entry.number()).replace('/', '.') + PARQUET;
-      storage.createFolders(tableFolder);
+      String table = file.substring(0, file.length() - PARQUET.length());
+      String target = publishedFile(entry.number(), table);
+      storage.createFolders(StudyFolder.tableFolder(table));
       try {
         storage.move(path(entry.number(), file), target);
       } catch (IOException e) {
@@ -147,7 +175,7 @@ public final class Journal<C extends Record> {
     return Tables.ALL.stream().anyMatch(table -> name.equals(table.name() + PARQUET));
   }
 
-  private String folder(int number) {
+  public String folder(int number) {
     return String.format(Locale.ROOT, "%s/%06d", folder, number);
   }
 
@@ -195,7 +223,7 @@ public final class Journal<C extends Record> {
         String file = path(entry.number(), name);
         byte[] bytes = storage.read(file);
         if (!Manifests.crc(bytes).equals(entry.rowFiles().get(table.name()))) {
-          throw new IOException(storage.name(file) + " is damaged: its checksum does not match");
+          throw new DamagedFileException(Damage.changed(storage.name(file)));
         }
         RowReader.read(table, bytes, writer::write);
       }

@@ -12,9 +12,9 @@ import java.util.zip.CRC32C;
 import java.util.zip.Checksum;
 
 /** Records as JSON files whose first line holds the format version and a checksum of the rest. */
-final class Manifests {
+public final class Manifests {
   /** The version of the whole layout. Raise it when an older release would misread a study. */
-  private static final int FORMAT = 1;
+  private static final int FORMAT = 2;
 
   static final ObjectMapper JSON = new ObjectMapper();
   private static final Pattern VERSION = Pattern.compile("\\{\\s*\"format\"\\s*:\\s*(\\d{1,9})");
@@ -23,7 +23,7 @@ final class Manifests {
 
   private Manifests() {}
 
-  static byte[] encode(Record body) throws IOException {
+  public static byte[] encode(Record body) throws IOException {
     String json = JSON.writeValueAsString(body);
     return ("{\"format\":"
             + FORMAT
@@ -32,6 +32,11 @@ final class Manifests {
             + "\",\"body\":\n")
         .concat(json + "}\n")
         .getBytes(UTF_8);
+  }
+
+  public static <R extends Record> R read(Storage storage, String file, Class<R> type)
+      throws IOException {
+    return JSON.readValue(body(storage, file), type);
   }
 
   /** The JSON of the record in a file, verified. */
@@ -43,18 +48,18 @@ final class Manifests {
     }
     Matcher whole = WHOLE.matcher(text);
     if (!whole.matches() || !whole.group(1).equals(crc(whole.group(2).getBytes(UTF_8)))) {
-      throw new IOException(storage.name(file) + " is damaged: its checksum does not match");
+      throw new DamagedFileException(Damage.changed(storage.name(file)));
     }
     return whole.group(2);
   }
 
-  static String crc(byte[] bytes) {
+  public static String crc(byte[] bytes) {
     Checksum sum = new CRC32C();
     sum.update(bytes);
     return hex(sum);
   }
 
-  static String hex(Checksum sum) {
+  public static String hex(Checksum sum) {
     return HexFormat.of().toHexDigits((int) sum.getValue());
   }
 }

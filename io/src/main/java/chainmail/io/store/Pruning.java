@@ -14,6 +14,9 @@ public record Pruning(List<Rule> rules) {
    */
   public record Rule(int keepEvery, Map<String, Integer> lastSegments) {}
 
+  /** A field, and whether a rule has removed it. */
+  public record Fate(KeptField field, boolean pruned) {}
+
   public boolean removed(Group group, int segment, KeptField field) {
     return rules.stream()
         .filter(rule -> field.trajectory() % rule.keepEvery() != 0)

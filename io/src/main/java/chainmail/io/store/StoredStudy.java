@@ -11,9 +11,11 @@ import java.util.Optional;
 public record StoredStudy(StudyFolder folder, Entry<RunSettings> run, Study study) {
   /** The study in a folder; nothing if no run has used it. */
   public static Optional<StoredStudy> find(StudyFolder folder) throws IOException {
-    return folder
-        .lastRun()
-        .map(run -> new StoredStudy(folder, run, Study.fromJson(run.content().study())));
+    return folder.lastRun().map(run -> of(folder, run));
+  }
+
+  public static StoredStudy of(StudyFolder folder, Entry<RunSettings> run) {
+    return new StoredStudy(folder, run, Study.fromJson(run.content().study()));
   }
 
   public static StoredStudy open(Location location) throws IOException {
@@ -43,7 +45,7 @@ public record StoredStudy(StudyFolder folder, Entry<RunSettings> run, Study stud
     List<Group> groups = new ArrayList<>(groups());
     for (var ensemble : study.allEnsembles()) {
       Group imported = Group.imported(ensemble.id());
-      if (folder.segments(imported).hasMovedOn(Optional.empty())) {
+      if (folder.segments(imported).last() > 0) {
         groups.add(imported);
       }
     }

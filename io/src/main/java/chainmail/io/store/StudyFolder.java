@@ -5,11 +5,14 @@ import chainmail.io.study.Theory;
 import chainmail.io.table.RowSet;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 
 /** The layout of a study's folder; docs/storage.md describes it. */
 public record StudyFolder(Location location, Storage storage) {
+  public static final String TABLES = "tables";
   private static final String HEARTBEAT = "running.json";
 
   public static StudyFolder at(Location location) {
@@ -29,8 +32,46 @@ public record StudyFolder(Location location, Storage storage) {
     return new Journal<>(storage, folder, Measured.class);
   }
 
+  /** The journals of later measurements that a group has. */
+  public List<Journal<Journal.Unread>> measurements(Group group) throws IOException {
+    String folder = "measured/" + group.path();
+    return storage.list(folder).stream()
+        .filter(name -> name.matches("\\d{6,9}-\\d+"))
+        .sorted()
+        .map(name -> journal(folder + "/" + name))
+        .toList();
+  }
+
   public Journal<Pruning> prunings() {
     return new Journal<>(storage, "prunings", Pruning.class);
+  }
+
+  public Pruning pruning() throws IOException {
+    return prunings().head().map(Entry::content).orElse(Pruning.NONE);
+  }
+
+  public Journal<Journal.Unread> journal(String folder) {
+    return new Journal<>(storage, folder, Journal.Unread.class);
+  }
+
+  public static String tableFolder(String table) {
+    return TABLES + "/" + table;
+  }
+
+  /** Every field that a group has kept or imported, in the order of its segments. */
+  public List<Pruning.Fate> fields(Group group, Pruning pruning) throws IOException {
+    return fields(group, segments(group).last(), pruning);
+  }
+
+  List<Pruning.Fate> fields(Group group, int last, Pruning pruning) throws IOException {
+    Journal<Segment> journal = segments(group);
+    List<Pruning.Fate> fields = new ArrayList<>();
+    for (int number = 1; number <= last; number++) {
+      for (KeptField field : journal.read(number).content().fields()) {
+        fields.add(new Pruning.Fate(field, pruning.removed(group, number, field)));
+      }
+    }
+    return fields;
   }
 
   /** The last run's settings; nothing if no run has used the folder. */
@@ -43,6 +84,18 @@ public record StudyFolder(Location location, Storage storage) {
 
   public Draft draft() {
     return new Draft(storage);
+  }
+
+  /** By trying, since permissions do not tell of a read-only mount. */
+  public boolean isWritable() {
+    Draft draft = draft();
+    try {
+      draft.create("probe").close();
+      draft.discard();
+      return true;
+    } catch (IOException e) {
+      return false;
+    }
   }
 
   /** Removes all drafts. A writer that is still alive loses its current segment, no more. */
@@ -91,8 +144,8 @@ public record StudyFolder(Location location, Storage storage) {
   /** That of a driver that is running now. */
   public Optional<Heartbeat> heartbeat() {
     try {
-      String json = Manifests.body(storage, HEARTBEAT);
-      return Optional.of(Manifests.JSON.readValue(json, Heartbeat.class)).filter(Heartbeat::fresh);
+      return Optional.of(Manifests.read(storage, HEARTBEAT, Heartbeat.class))
+          .filter(Heartbeat::fresh);
     } catch (IOException noneOrBeingReplaced) {
       return Optional.empty();
     }

@@ -16,6 +16,7 @@ import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.OptionalLong;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -44,7 +45,7 @@ class BadFilesTest {
 
   @Test
   void ownFileCutOffAfterItsLinks() {
-    FieldOrigin origin = new FieldOrigin("{}", "e", 0, 1);
+    FieldOrigin origin = new FieldOrigin("{}", "e", 0, 1, OptionalLong.empty(), true);
     byte[] bytes = written(out -> Ildg.write(Samples.random(3, LATTICE, 1), origin, out));
     Lime.Entry data = Lime.records(new Input(source(bytes))).get(2);
     byte[] cut = Arrays.copyOf(bytes, (int) (data.offset() + data.length()));

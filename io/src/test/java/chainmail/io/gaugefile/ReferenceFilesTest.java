@@ -19,6 +19,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -71,7 +72,7 @@ class ReferenceFilesTest {
     Theory theory = Samples.theoryOf(read(path));
     try (FieldFile original = FieldFile.open(field(path), FieldHints.of(theory))) {
       MemoryField field = original.load(theory);
-      FieldOrigin origin = new FieldOrigin(theory.toJson(), "e", 0, 1);
+      FieldOrigin origin = new FieldOrigin(theory.toJson(), "e", 0, 1, OptionalLong.empty(), true);
       byte[] kept = written(out -> Ildg.write(field, origin, out));
       assertThat(numbers(FieldFile.load(source(kept), theory))).isEqualTo(numbers(field));
 

@@ -11,6 +11,7 @@ import chainmail.io.study.Extents;
 import chainmail.io.study.Theory;
 import java.io.OutputStream;
 import java.util.Arrays;
+import java.util.OptionalLong;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.Combinators;
@@ -53,7 +54,14 @@ class RoundTripTest {
       throws Exception {
     MemoryField field = Samples.random(colours, lattice, 7);
     field.slice(0).put(0, field.slice(0).get(0) + 1e-9); // Re-unitarising would undo this.
-    FieldOrigin origin = new FieldOrigin("{\"β\":\"</theory>&lt;\"}", "a<b&c", 3, 5_000_000_000L);
+    FieldOrigin origin =
+        new FieldOrigin(
+            "{\"β\":\"</theory>&lt;\"}",
+            "a<b&c",
+            3,
+            5_000_000_000L,
+            OptionalLong.of(Long.MIN_VALUE),
+            false);
     byte[] bytes = written(out -> Ildg.write(field, origin, out));
 
     assertThat(numbers(FieldFile.load(source(bytes), Samples.periodic(colours, lattice))))
@@ -68,7 +76,11 @@ class RoundTripTest {
   @Example
   void ownFilesHaveTheStandardRecords() {
     MemoryField field = Samples.random(2, new Extents(2, 2, 2, 2), 1);
-    byte[] bytes = written(out -> Ildg.write(field, new FieldOrigin("{}", "e", 0, 1), out));
+    byte[] bytes =
+        written(
+            out ->
+                Ildg.write(
+                    field, new FieldOrigin("{}", "e", 0, 1, OptionalLong.empty(), true), out));
     Input input = new Input(source(bytes));
     assertThat(Lime.records(input))
         .map(r -> r.type() + " " + Integer.toHexString(bytes[(int) r.offset() - 138] & 0xff))

@@ -141,10 +141,10 @@ class JournalTest {
   void aNewerFormatIsRefusedByName() throws IOException {
     append(Optional.empty());
     Path manifest = root.resolve("notes/000001/_manifest.json");
-    Files.writeString(manifest, Files.readString(manifest).replace("\"format\":1", "\"format\":2"));
+    Files.writeString(manifest, Files.readString(manifest).replace("\"format\":2", "\"format\":3"));
 
     assertThatThrownBy(() -> journal().head())
         .isInstanceOf(BadInputException.class)
-        .hasMessageContainingAll(manifest.toString(), "format version 2", "up to version 1");
+        .hasMessageContainingAll(manifest.toString(), "format version 3", "up to version 2");
   }
 }

@@ -12,6 +12,7 @@ public final class Timeline implements Serializable {
   private static final long serialVersionUID = 1L;
   private static final int TRAJECTORY_BITS = 32;
   private static final int CHAIN_BITS = 20;
+  private static final int CHAIN_ZERO = 1 << (CHAIN_BITS - 1);
 
   private final long[] fields;
   private final int[] starts;
@@ -26,9 +27,9 @@ public final class Timeline implements Serializable {
             .toArray();
   }
 
-  /** Tells apart the chains of several studies. Imported fields are chain -1. */
+  /** Tells apart the chains of several studies. Imported chains have negative numbers. */
   public static int chainId(int study, int chain) {
-    return (study << CHAIN_BITS) + chain + 1;
+    return (study << CHAIN_BITS) + chain + CHAIN_ZERO;
   }
 
   public static int studyOf(int chainId) {
@@ -36,11 +37,24 @@ public final class Timeline implements Serializable {
   }
 
   public static int numberOf(int chainId) {
-    return (chainId & ((1 << CHAIN_BITS) - 1)) - 1;
+    return (chainId & ((1 << CHAIN_BITS) - 1)) - CHAIN_ZERO;
   }
 
   public static long field(int chainId, long trajectory) {
     return ((long) chainId << TRAJECTORY_BITS) + trajectory;
+  }
+
+  /** Sorted, and each once. */
+  public static long[] distinct(long[] fields) {
+    long[] sorted = fields.clone();
+    Arrays.sort(sorted);
+    int size = 0;
+    for (long field : sorted) {
+      if (size == 0 || sorted[size - 1] != field) {
+        sorted[size++] = field;
+      }
+    }
+    return Arrays.copyOf(sorted, size);
   }
 
   private static int chainOf(long field) {

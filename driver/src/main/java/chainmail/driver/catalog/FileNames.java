@@ -1,4 +1,4 @@
-package chainmail.driver.run;
+package chainmail.driver.catalog;
 
 import chainmail.io.store.Location;
 import chainmail.io.store.Storage;
@@ -12,17 +12,17 @@ import java.util.regex.Pattern;
 import org.apache.hadoop.fs.GlobPattern;
 
 /** Finds the files that a user names, and puts them in order. */
-final class FileNames {
+public final class FileNames {
   private static final Pattern PIECE = Pattern.compile("\\d+|\\D");
 
   /** Numbers count by their value, so n2 comes before n10. */
-  static final Comparator<String> NATURAL_ORDER =
+  public static final Comparator<String> NATURAL_ORDER =
       ((Comparator<String>) FileNames::compare).thenComparing(Comparator.naturalOrder());
 
   private FileNames() {}
 
   /** A file, the files in a folder, or those of everything that a glob matches. */
-  static List<Location> expand(Location typed) throws IOException {
+  public static List<Location> expand(Location typed) throws IOException {
     List<Location> files = new ArrayList<>();
     for (Location match : matches(typed)) {
       Storage storage = match.open();

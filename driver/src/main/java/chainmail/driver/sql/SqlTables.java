@@ -1,0 +1,219 @@
+package chainmail.driver.sql;
+
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
+
+import chainmail.driver.analysis.Analyzer;
+import chainmail.driver.analysis.ResultTables;
+import chainmail.driver.analysis.Studies;
+import chainmail.driver.catalog.Catalog;
+import chainmail.driver.catalog.OpenStudy;
+import chainmail.driver.catalog.Samples;
+import chainmail.io.inventory.Part;
+import chainmail.io.inventory.ResultFiles;
+import chainmail.io.store.Io;
+import chainmail.io.store.Location;
+import chainmail.io.store.StudyFolder;
+import chainmail.io.table.RowReader;
+import chainmail.io.table.Table;
+import chainmail.io.table.Tables;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.RowFactory;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.types.StructType;
+
+/** Gives Spark SQL the committed rows of a catalog, and only rows whose checksums are right. */
+public final class SqlTables {
+  /** Spark's DataSource.GLOB_PATHS_KEY. Escaping would not do: Hadoop's globs fail on a colon. */
+  private static final String EXPAND_GLOBS = "__globPaths__";
+
+  /** The views that read a table under another name. */
+  private static final Map<String, String> VIEWS =
+      Map.of(Tables.TRAJECTORIES.name(), Views.SAMPLES, Tables.MEASUREMENTS.name(), Views.MEASURED);
+
+  private final SparkSession spark;
+  private final JavaSparkContext context;
+  private final Catalog catalog;
+  private final String query;
+
+  private SqlTables(SparkSession spark, Catalog catalog, String query) {
+    this.spark = spark;
+    this.context = JavaSparkContext.fromSparkContext(spark.sparkContext());
+    this.catalog = catalog;
+    this.query = query;
+  }
+
+  /**
+   * Registers every table, view and aggregate under its name. What is dear to check or to compute
+   * is prepared only if the query names it.
+   */
+  public static void register(
+      SparkSession spark, Catalog catalog, String query, Consumer<String> notices)
+      throws IOException {
+    SqlTables tables = new SqlTables(spark, catalog, query);
+    for (Table<?> table : Tables.ALL) {
+      tables.read(table).createOrReplaceTempView(table.name());
+    }
+    Dataset<Row> pruned = spark.table(Tables.PRUNED.name());
+    tables
+        .read(Tables.FIELDS)
+        .join(pruned, pruned.columns(), "left_anti")
+        .createOrReplaceTempView(Tables.FIELDS.name());
+    tables.registerResults(notices);
+    Samples samples =
+        tables.names(Views.MEASURED) ? Samples.of(catalog) : Samples.withoutImports(catalog);
+    new Views(spark, catalog, samples).register(tables.read(Tables.ENSEMBLES));
+    GammaAggregate.register(spark);
+  }
+
+  private boolean names(String name) {
+    return Pattern.compile("(?i)\\b" + name + "\\b").matcher(query).find();
+  }
+
+  /** Under this release's schema, so columns that an older file lacks are null. */
+  private Dataset<Row> read(Table<?> table) throws IOException {
+    List<Dataset<Row>> pieces = new ArrayList<>();
+    List<Part> others = new ArrayList<>();
+    for (OpenStudy study : catalog.studies()) {
+      Map<String, Part> parts = new LinkedHashMap<>();
+      study
+          .parts(table)
+          .forEach(
+              part ->
+                  parts.put(
+                      part.publishedPath().map(SqlTables::fileName).orElse(part.shelf().folder()),
+                      part));
+      Optional<Dataset<Row>> published = published(study, table, parts);
+      published.ifPresent(
+          files -> Stream.of(files.inputFiles()).map(SqlTables::fileName).forEach(parts::remove));
+      published.ifPresent(pieces::add);
+      others.addAll(parts.values());
+    }
+    if (pieces.isEmpty() || !others.isEmpty()) {
+      pieces.add(spark.createDataFrame(rows(table, others), schema(table)));
+    }
+    return pieces.stream().reduce(Dataset::union).orElseThrow();
+  }
+
+  /** Spark's own reader is far faster than ours, but takes whatever lies in the folder. */
+  private Optional<Dataset<Row>> published(OpenStudy study, Table<?> table, Map<String, Part> parts)
+      throws IOException {
+    String folder = StudyFolder.tableFolder(table.name());
+    boolean wanted = names(table.name()) || names(VIEWS.getOrDefault(table.name(), table.name()));
+    List<Part> unchecked =
+        parts.values().stream().filter(part -> !study.inventory().isIntact(part)).toList();
+    if (!study.inventory().damage().isEmpty()
+        || !study.folder().storage().exists(folder)
+        || (!wanted && !unchecked.isEmpty())) {
+      return Optional.empty();
+    }
+    if (!unchecked.isEmpty()) {
+      context.parallelize(unchecked).foreach(part -> part.check(bytes -> true));
+    }
+    // One folder at a time: with globs off, Spark repeats the rows of a list of paths.
+    return Optional.of(
+            spark
+                .read()
+                .option(EXPAND_GLOBS, false)
+                .schema(schema(table))
+                .parquet(study.folder().location().hadoopName() + "/" + folder))
+        .filter(
+            files ->
+                Stream.of(files.inputFiles())
+                    .map(SqlTables::fileName)
+                    .allMatch(parts::containsKey));
+  }
+
+  private static String fileName(String path) {
+    return path.substring(path.lastIndexOf('/') + 1);
+  }
+
+  private <R extends Record> JavaRDD<Row> rows(Table<R> table, List<Part> parts) {
+    String name = table.name();
+    Class<R> type = table.rowType();
+    return context
+        .parallelize(parts)
+        .flatMap(
+            part -> {
+              Table<R> own = new Table<>(name, type);
+              List<Row> rows = new ArrayList<>();
+              part.read(own, row -> rows.add(row(own, row)));
+              return rows.iterator();
+            });
+  }
+
+  private static <R extends Record> Row row(Table<R> table, R row) {
+    return RowFactory.create(
+        IntStream.range(0, table.columns().size())
+            .mapToObj(column -> table.cell(row, column))
+            .toArray());
+  }
+
+  private void registerResults(Consumer<String> notices) throws IOException {
+    List<Map<String, byte[]>> results = new ArrayList<>();
+    if (ResultTables.ALL.stream().anyMatch(table -> names(table.name()))) {
+      for (OpenStudy study : catalog.studies()) {
+        results.add(results(study, notices));
+      }
+    }
+    for (Table<?> table : ResultTables.ALL) {
+      List<Row> rows = new ArrayList<>();
+      for (Map<String, byte[]> files : results) {
+        addRows(table, files.get(table.name()), rows);
+      }
+      spark.createDataFrame(rows, schema(table)).createOrReplaceTempView(table.name());
+    }
+  }
+
+  private static <R extends Record> void addRows(Table<R> table, byte[] file, List<Row> rows)
+      throws IOException {
+    RowReader.read(table, file, row -> rows.add(row(table, row)));
+  }
+
+  /**
+   * Those that {@code analyze} stored, while they hold; otherwise they are computed for this query.
+   */
+  private Map<String, byte[]> results(OpenStudy study, Consumer<String> notices)
+      throws IOException {
+    Location location = study.folder().location();
+    Optional<ResultFiles.Stamp> stamp =
+        study
+            .currentResults()
+            .filter(s -> catalog.settings().isEmpty() || s.settings().equals(catalog.settings()));
+    if (stamp.isEmpty()) {
+      notices.accept(
+          location
+              + " holds no results of its present rows and settings; analysing it for this query.");
+      Catalog alone = Catalog.of(study);
+      alone.requireAnalysable();
+      return ResultTables.of(Analyzer.analyse(new Studies(context, alone)));
+    }
+    if (!stamp.get().settings().equals(catalog.settings())) {
+      notices.accept(
+          location + " was analysed with --set " + String.join(" --set ", stamp.get().settings()));
+    }
+    ResultFiles files = new ResultFiles(study.folder());
+    return ResultTables.ALL.stream()
+        .collect(toMap(Table::name, table -> Io.get(() -> files.read(table.name()))));
+  }
+
+  private static StructType schema(Table<?> table) {
+    return StructType.fromDDL(
+        table.columns().stream()
+            .map(column -> "`" + column.name() + "` " + column.type())
+            .collect(joining(", ")));
+  }
+}

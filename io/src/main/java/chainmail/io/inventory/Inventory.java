@@ -1,0 +1,83 @@
+package chainmail.io.inventory;
+
+import chainmail.io.store.Damage;
+import chainmail.io.store.DamagedFileException;
+import chainmail.io.store.Io;
+import chainmail.io.store.StoredStudy;
+import chainmail.io.store.StudyFolder;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongPredicate;
+import java.util.stream.Stream;
+
+/**
+ * All rows that a study had committed at one moment, published or not, and what is wrong with their
+ * files.
+ */
+public final class Inventory {
+  /** Of so many bytes the checksums are computed at once; of the rest, when they are read. */
+  private static final long CHECKED_BYTES = 1L << 30;
+
+  private final List<Part> parts;
+  private final List<Damage> strangers;
+  private final Map<Part, Damage> damaged = new ConcurrentHashMap<>();
+  private final Set<Part> intact = ConcurrentHashMap.newKeySet();
+
+  private Inventory(List<Part> parts, List<Damage> strangers) {
+    this.parts = parts;
+    this.strangers = strangers;
+    AtomicLong left = new AtomicLong(CHECKED_BYTES);
+    parts.parallelStream().forEach(part -> check(part, bytes -> left.addAndGet(-bytes) >= 0));
+  }
+
+  /** Fails if a manifest is lost or damaged. */
+  public static Inventory take(StoredStudy stored) throws IOException {
+    StudyFolder folder = stored.folder();
+    TableFiles listed = TableFiles.list(folder);
+    StoredStudy newest =
+        folder.runs().hasMovedOn(Optional.of(stored.run()))
+            ? StoredStudy.open(folder.location())
+            : stored;
+    List<Part> parts =
+        Shelf.of(newest).parallelStream().flatMap(shelf -> Io.get(shelf::parts).stream()).toList();
+    return new Inventory(
+        parts,
+        listed.strangers(parts).stream().map(folder.storage()::name).map(Damage::foreign).toList());
+  }
+
+  private void check(Part part, LongPredicate affordable) {
+    try {
+      if (part.check(affordable)) {
+        intact.add(part);
+      }
+    } catch (DamagedFileException e) {
+      damaged.put(part, e.damage());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  public List<Part> parts() {
+    return parts;
+  }
+
+  public List<Damage> damage() {
+    return Stream.concat(parts.stream().flatMap(part -> damage(part).stream()), strangers.stream())
+        .toList();
+  }
+
+  public Optional<Damage> damage(Part part) {
+    return Optional.ofNullable(damaged.get(part));
+  }
+
+  /** Whether its checksums have been found right. */
+  public boolean isIntact(Part part) {
+    return intact.contains(part);
+  }
+}
