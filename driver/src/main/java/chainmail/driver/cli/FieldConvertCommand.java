@@ -9,6 +9,7 @@ import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.Optional;
@@ -45,6 +46,11 @@ final class FieldConvertCommand extends Subcommand {
       description = "The contents of a study's theory, for another code's open or SF field.")
   Optional<String> theoryText = Optional.empty();
 
+  @Option(
+      names = {"--force", "--overwrite"},
+      description = "Replaces OUT if it exists.")
+  boolean force;
+
   @Mixin final FieldOptions given = new FieldOptions();
 
   @Override
@@ -59,7 +65,11 @@ final class FieldConvertCommand extends Subcommand {
         try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(partial))) {
           convert(file, theory.or(() -> ownTheory(file)), writer, out);
         }
-        Files.move(partial, output, StandardCopyOption.ATOMIC_MOVE);
+        if (force) {
+          Files.move(partial, output, StandardCopyOption.ATOMIC_MOVE);
+        } else {
+          Files.move(partial, output); // fails if OUT has appeared in the meantime
+        }
       } finally {
         Files.deleteIfExists(partial);
       }
@@ -67,17 +77,13 @@ final class FieldConvertCommand extends Subcommand {
     return ExitStatus.DONE;
   }
 
-  private void convert(
+  private static void convert(
       FieldFile file, Optional<Theory> theory, FieldWriter writer, OutputStream out)
       throws IOException {
     if (theory.isPresent()) {
       writer.convert(file, theory.get(), out);
-    } else if (writer.convert(file, out).needsBoundary() && to != file.format()) {
-      log()
-          .println(
-              input
-                  + " seems to have an open or SF boundary, and its slices were copied as stored."
-                  + " Give --theory to lay them out as the other format does.");
+    } else {
+      writer.convert(file, out);
     }
   }
 
@@ -91,6 +97,9 @@ final class FieldConvertCommand extends Subcommand {
     }
     if (Files.exists(output) && Files.isSameFile(input, output)) {
       throw new BadInputException(output + ": is the same file as the input; choose another name");
+    }
+    if (!force && Files.exists(output, LinkOption.NOFOLLOW_LINKS)) {
+      throw new BadInputException(output + ": exists; choose another name, or give --force");
     }
     Path folder = output.toAbsolutePath().getParent();
     if (!Files.isDirectory(folder) || !Files.isWritable(folder)) {

@@ -85,6 +85,44 @@ class FieldCommandsTest {
     assertThat(info(padded)).isEqualTo(info(CHIRAL));
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "sf-su3-correlators.hirep, openqcd, --theory",
+    "sf-su3-correlators.hirep, ildg, --theory",
+    "sf-su3-iwasaki.openqcd, hirep, --theory",
+    "open-sf-su3-symanzik.openqcd, ildg, --theory",
+    "open-su3-symanzik.openqcd, milc, as periodic",
+    "open-su2-symanzik.hirep, nersc, as periodic",
+    "chiral-sf-su2.hirep, su2hmc, as periodic"
+  })
+  void aLayoutThatWouldBeMisreadIsNotWritten(String name, String format, String cause) {
+    Path converted = folder.resolve("converted");
+    assertThat(field("convert", CHIRAL.resolveSibling(name), converted, "--to", format))
+        .isEqualTo(2);
+    assertThat(err.toString()).contains(name, cause);
+    assertThat(folder).isEmptyDirectory();
+  }
+
+  @Test
+  void ourLayoutWithoutItsTheoryIsNotPassedOn() {
+    Path ours = folder.resolve("ours");
+    Path theirs = folder.resolve("theirs");
+    assertThat(field("convert", CHIRAL, ours, "--to", "ildg", "--theory", CHIRAL_THEORY)).isZero();
+    assertThat(field("convert", ours, theirs, "--to", "hirep")).isEqualTo(2);
+    assertThat(field("convert", ours, theirs, "--to", "nersc", "--theory", CHIRAL_THEORY))
+        .isEqualTo(2);
+    assertThat(field("convert", ours, theirs, "--to", "hirep", "--theory", CHIRAL_THEORY)).isZero();
+  }
+
+  @Test
+  void anOpenFieldNeedsNoTheoryBetweenCodesThatStoreItAlike() {
+    Path open = CHIRAL.resolveSibling("open-su3-symanzik.openqcd");
+    assertThat(field("convert", open, folder.resolve("there"), "--to", "hirep")).isZero();
+    assertThat(field("convert", folder.resolve("there"), folder.resolve("back"), "--to", "openqcd"))
+        .isZero();
+    assertThat(info(folder.resolve("back"))).isEqualTo(info(open));
+  }
+
   @Test
   void aRefusedConversionLosesNothing() throws IOException {
     byte[] bytes = Files.readAllBytes(NERSC);
@@ -92,19 +130,23 @@ class FieldCommandsTest {
     Path damaged = Files.write(folder.resolve("damaged"), bytes);
     Path existing = Files.writeString(folder.resolve("existing"), "precious");
 
-    assertThat(field("convert", damaged, existing, "--to", "ildg")).isEqualTo(2);
+    assertThat(field("convert", damaged, existing, "--force", "--to", "ildg")).isEqualTo(2);
     assertThat(err.toString()).contains("damaged: wrong checksum");
-    assertThat(field("convert", CHIRAL, existing, "--to", "milc")).isEqualTo(2);
+    assertThat(field("convert", CHIRAL, existing, "--force", "--to", "milc")).isEqualTo(2);
     assertThat(err.toString()).contains("only SU(3)");
-    assertThat(field("convert", NERSC, existing, "--to", "hirep", "--precision", 32)).isEqualTo(2);
-    assertThat(field("convert", NERSC, folder.resolve("no/such"), "--to", "ildg")).isEqualTo(2);
-    assertThat(field("convert", damaged, damaged, "--to", "ildg", "--ignore-checksum"))
+    assertThat(field("convert", NERSC, existing, "--force", "--to", "hirep", "--precision", 32))
         .isEqualTo(2);
+    assertThat(field("convert", NERSC, folder.resolve("no/such"), "--to", "ildg")).isEqualTo(2);
+    assertThat(field("convert", damaged, damaged, "--force", "--to", "ildg", "--ignore-checksum"))
+        .isEqualTo(2);
+    assertThat(field("convert", NERSC, existing, "--to", "ildg")).isEqualTo(2);
+    assertThat(err.toString()).contains("existing: exists", "--force");
 
     assertThat(existing).hasContent("precious");
     assertThat(damaged).hasBinaryContent(bytes);
     assertThat(folder.toFile().list()).hasSize(2);
-    assertThat(field("convert", damaged, existing, "--to", "ildg", "--ignore-checksum")).isZero();
+    assertThat(field("convert", damaged, existing, "--force", "--to", "ildg", "--ignore-checksum"))
+        .isZero();
   }
 
   private Config info(Path file) {

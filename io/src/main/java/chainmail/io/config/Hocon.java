@@ -148,10 +148,10 @@ public final class Hocon {
           "beyond the limit of " + MOST_VALUES + " values nested " + MOST_LEVELS + " deep");
     }
     if (value instanceof ConfigObject object) {
-      return convertObject(object, place, depth);
+      return convertObject(object, key, place, depth);
     }
     if (value instanceof ConfigList list) {
-      List<Node> items = list.stream().map(v -> convert(v, key, depth + 1)).toList();
+      List<Node> items = list.stream().map(v -> convert(v, key + ".*", depth + 1)).toList();
       boolean unspaced =
           items.stream().allMatch(Node.Text.class::isInstance)
               && unspacedLists.contains(String.join(",", items.stream().map(Node::show).toList()));
@@ -163,7 +163,7 @@ public final class Hocon {
     return new Node.Text(value.atKey("typed").getString("typed"), place);
   }
 
-  private Node convertObject(ConfigObject object, Node.Place place, int depth) {
+  private Node convertObject(ConfigObject object, String key, Node.Place place, int depth) {
     List<Map.Entry<String, ConfigValue>> entries = new ArrayList<>(object.entrySet());
     entries.sort(
         Comparator.<Map.Entry<String, ConfigValue>>comparingInt(
@@ -174,10 +174,11 @@ public final class Hocon {
       String path = Spelling.normal(entry.getKey());
       String[] parts = path.split("\\.", 2);
       int levels = (int) path.chars().filter(c -> c == '.').count() + 1;
-      Node value = convert(entry.getValue(), path, depth + levels);
+      Node value = convert(entry.getValue(), Section.join(key, path), depth + levels);
       fields.merge(parts[0], parts.length == 1 ? value : Node.at(parts[1], value), this::merge);
     }
-    return new Node.Fields(fields, place);
+    return new Node.Fields(
+        fields, place, outlines.get(place.file()).repeatedObjects().contains(key));
   }
 
   /** Two spellings of one key: the later line wins, and a file wins over those that it includes. */

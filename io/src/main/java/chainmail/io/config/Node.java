@@ -60,8 +60,16 @@ public sealed interface Node {
     }
   }
 
-  /** An object, with its keys in the order of their lines. */
-  record Fields(Map<String, Node> fields, Place place) implements Node {
+  /**
+   * An object, with its keys in the order of their lines.
+   *
+   * @param repeated whether it is merged from several pairs of braces in one file
+   */
+  record Fields(Map<String, Node> fields, Place place, boolean repeated) implements Node {
+    public Fields(Map<String, Node> fields, Place place) {
+      this(fields, place, false);
+    }
+
     @Override
     public String show() {
       return fields.entrySet().stream()
@@ -95,7 +103,7 @@ public sealed interface Node {
       Map<String, Node> merged = new LinkedHashMap<>(base.fields());
       patch.fields().keySet().forEach(key -> displaced.apply(key).forEach(merged::remove));
       patch.fields().forEach((key, v) -> merged.merge(key, v, (a, b) -> a.with(b, displaced)));
-      return new Fields(merged, place());
+      return new Fields(merged, place(), base.repeated());
     }
     if (top instanceof Fields patch && this instanceof Items base && indexes(patch, base)) {
       List<Node> items = new ArrayList<>(base.items());
@@ -118,7 +126,7 @@ public sealed interface Node {
     if (node instanceof Fields object) {
       Map<String, Node> fields = new LinkedHashMap<>(object.fields());
       fields.replaceAll((name, value) -> replaceWords(value, name.equals(key), key, replacement));
-      return new Fields(fields, node.place());
+      return new Fields(fields, node.place(), object.repeated());
     }
     if (node instanceof Items list) {
       List<Node> items =

@@ -57,6 +57,8 @@ final class Outline {
   private final StringBuilder forParser = new StringBuilder();
   private final List<Assignment> assignments = new ArrayList<>();
   private final Set<String> unspacedLists = new HashSet<>();
+  private final Set<String> objects = new HashSet<>();
+  private final Set<String> repeatedObjects = new HashSet<>();
   private final Map<Integer, String> troubledKeys = new HashMap<>();
   private final Faults faults = new Faults();
 
@@ -82,6 +84,11 @@ final class Outline {
   /** What stands between the brackets of each list that has no space, such as 1,2,3. */
   Set<String> unspacedLists() {
     return unspacedLists;
+  }
+
+  /** The keys outside lists that are given an object more than once. */
+  Set<String> repeatedObjects() {
+    return repeatedObjects;
   }
 
   /** The key whose value has a syntax error on this line; empty if there is none. */
@@ -134,6 +141,9 @@ final class Outline {
     Assignment assignment =
         new Assignment(path, value.form, value.references, value.length, first.line());
     scope.lists().add(assignment).ifPresent(why -> refuse(first, scope.keyOf(path), why));
+    if (value.form == Form.OBJECT && scope.equals(root) && !objects.add(assignment.key())) {
+      repeatedObjects.add(assignment.key());
+    }
     if (scope.equals(root)) {
       assignments.add(assignment);
     } else { // No substitution can name a key inside a list, so it counts as part of the list.

@@ -323,6 +323,9 @@ public final class Section {
   public List<Node> items(String key) {
     Node node = find(key).orElse(new Node.Items(List.of(), place));
     if (node instanceof Node.Fields object) {
+      if (object.repeated()) {
+        refuse(key, "is set twice, which would merge the entries; write one list [{...}, {...}]");
+      }
       for (String index : object.fields().keySet()) {
         if (index.matches("[0-9]+")) {
           refuse(key, node.place(), "has no entry " + index + "; entries are counted from 0");

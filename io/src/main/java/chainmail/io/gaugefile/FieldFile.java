@@ -21,9 +21,6 @@ import java.util.OptionalDouble;
 public final class FieldFile implements AutoCloseable {
   private static final int START_BYTES = 24;
 
-  /** Links further than this from SU(N) have been through single precision. */
-  private static final double ROUNDING = 1e-12;
-
   private final Input input;
   private final Contents contents;
   private final Optional<Contents.Checksum> checksum;
@@ -36,7 +33,11 @@ public final class FieldFile implements AutoCloseable {
    *     that the plaquette in its header could not be checked
    */
   public record Summary(
-      double plaquette, double linkTrace, Optional<String> checksum, boolean needsBoundary) {}
+      double plaquette,
+      double linkTrace,
+      Optional<String> checksum,
+      boolean needsBoundary,
+      StoredEnds ends) {}
 
   private FieldFile(Input input, FieldHints hints) {
     this.input = input;
@@ -85,7 +86,7 @@ public final class FieldFile implements AutoCloseable {
     GaugeField arranged = arrange(stored, check, fit, theory);
     MemoryField field = arranged instanceof MemoryField same ? same : MemoryField.copyOf(arranged);
     if (origin().isEmpty()) {
-      if (check.defect() > ROUNDING) {
+      if (check.defect() > LinkCheck.ROUNDING) {
         reunitarise(field);
       }
       fit.setFixedLinks(field);
@@ -113,8 +114,8 @@ public final class FieldFile implements AutoCloseable {
     verifyChecksum();
     LinkCheck check = LinkCheck.of(links(), input);
     Plaquettes plaquettes = Plaquettes.of(links());
-    HeaderCheck header = new HeaderCheck(input, contents);
-    boolean needsBoundary = header.needsBoundary(links(), plaquettes, check);
+    HeaderCheck header = new HeaderCheck(input, contents, check);
+    boolean needsBoundary = header.needsBoundary(links(), plaquettes);
     if (!needsBoundary) {
       header.compare(plaquettes);
     }
@@ -122,7 +123,8 @@ public final class FieldFile implements AutoCloseable {
         plaquettes.mean(),
         plaquettes.linkTrace(),
         checksum.map(Contents.Checksum::stated),
-        needsBoundary);
+        needsBoundary,
+        StoredEnds.of(links(), check, needsBoundary));
   }
 
   public String name() {
@@ -170,7 +172,7 @@ public final class FieldFile implements AutoCloseable {
   private GaugeField arrange(GaugeField stored, LinkCheck check, TheoryFit fit, Theory theory) {
     GaugeField arranged = fit.arrange(stored, check);
     boolean periodic = theory.boundary().time() == TimeBoundary.PERIODIC;
-    HeaderCheck header = new HeaderCheck(input, contents);
+    HeaderCheck header = new HeaderCheck(input, contents, check);
     if (format() == FieldFormat.OPENQCD) {
       header.comparePlaquette(
           Plaquettes.of(arranged).inOpenQcd(theory.boundary().time()),

@@ -13,6 +13,7 @@ import chainmail.io.study.Theory;
 import chainmail.io.study.TimeBoundary;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -36,16 +37,28 @@ public record FieldWriter(FieldFormat format, int bits) {
     this(format, usualBits(format));
   }
 
-  /** Verifies a file and writes its links as they are stored, whatever their boundary. */
-  public FieldFile.Summary convert(FieldFile file, OutputStream out) throws IOException {
+  /**
+   * Verifies a file and writes its links as they are stored.
+   *
+   * @throws FieldFileException if they have ends in time that the other format lays out otherwise
+   */
+  public void convert(FieldFile file, OutputStream out) throws IOException {
     requireShape(file.links().colours(), file.links().extents(), file.name());
     FieldFile.Summary summary = file.verify();
+    if (summary.ends() != StoredEnds.NONE && format != file.format()) {
+      requireEnds(file.name());
+      if (summary.ends() == StoredEnds.OF_ONE_CODE) {
+        throw new FieldFileException(
+            file.name(),
+            "its links show an open or SF boundary, which %s files lay out in another way; give its theory with --theory"
+                .formatted(format.label()));
+      }
+    }
     if (summary.needsBoundary() && format == file.format()) {
       writeWithPlaquette(file.links(), file.statedPlaquette().orElseThrow(), out);
     } else {
       write(file.links(), Boundary.PERIODIC, file.origin(), out);
     }
-    return summary;
   }
 
   /** Verifies a file against a theory, and lays out the ends of time as the format has them. */
@@ -55,6 +68,9 @@ public record FieldWriter(FieldFormat format, int bits) {
       throw new FieldFileException(file.name(), "HiRep has no open-sf boundary");
     }
     requireShape(file.links().colours(), theory.lattice(), file.name());
+    if (time != TimeBoundary.PERIODIC) {
+      requireEnds(file.name());
+    }
     write(file.view(theory), theory.boundary(), file.origin(), out);
   }
 
@@ -88,6 +104,15 @@ public record FieldWriter(FieldFormat format, int bits) {
       HiRep.write(stored, plaquette, out);
     } else {
       OpenQcd.write(stored, plaquette, out);
+    }
+  }
+
+  private void requireEnds(String name) {
+    if (!List.of(FieldFormat.ILDG, FieldFormat.OPENQCD, FieldFormat.HIREP).contains(format)) {
+      throw new FieldFileException(
+          name,
+          "it has an open or SF boundary, but other codes read %s files as periodic; convert it to ildg, openqcd or hirep"
+              .formatted(format.label()));
     }
   }
 

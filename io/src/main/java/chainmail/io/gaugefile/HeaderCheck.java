@@ -11,12 +11,13 @@ import java.nio.DoubleBuffer;
 import java.util.OptionalDouble;
 
 /** Compares the plaquette and link trace in a header with those of the links. */
-record HeaderCheck(Input input, Contents contents) {
-  private static final double TEXT_TOLERANCE = 1e-6;
-  private static final double BINARY_TOLERANCE = 1e-12;
+record HeaderCheck(Input input, Contents contents, LinkCheck links) {
+  private static final double SINGLE_TOLERANCE = 1e-5;
+  private static final double DOUBLE_TOLERANCE = 1e-12;
+  private static final double BOUND_TOLERANCE = 1e-6;
 
   /** Whether the links show an end in time that makes the header depend on the boundary. */
-  boolean needsBoundary(GaugeField stored, Plaquettes plaquettes, LinkCheck links) {
+  boolean needsBoundary(GaugeField stored, Plaquettes plaquettes) {
     return switch (contents.format()) {
       // HiRep's number then depends on cs and ct, which the file does not record.
       case HIREP ->
@@ -37,8 +38,8 @@ record HeaderCheck(Input input, Contents contents) {
       case HIREP -> comparePlaquette(plaquettes.mean(), "");
       case OPENQCD -> comparePlaquette(3 * plaquettes.mean(), "");
       default -> {
-        require("plaquette", contents.plaquette(), plaquettes.mean(), TEXT_TOLERANCE, "");
-        require("link trace", contents.linkTrace(), plaquettes.linkTrace(), TEXT_TOLERANCE, "");
+        require("plaquette", contents.plaquette(), plaquettes.mean(), singleTolerance(), "");
+        require("link trace", contents.linkTrace(), plaquettes.linkTrace(), singleTolerance(), "");
       }
     }
   }
@@ -47,10 +48,25 @@ record HeaderCheck(Input input, Contents contents) {
     require("plaquette", contents.plaquette(), computed, binaryTolerance(), advice);
   }
 
-  /** Other codes' sums of V terms round by about sqrt(V) ulps. */
+  /**
+   * A sum of 6 V terms in single precision, which a text header may hold, rounds by sqrt(6 V) ulps.
+   */
+  private double singleTolerance() {
+    return Math.max(SINGLE_TOLERANCE, Math.ulp(0.5f) * Math.sqrt(6 * volume()));
+  }
+
+  /**
+   * Binary headers are sums in double precision, and the only check that their formats have. But if
+   * the links have been rounded, the header may be that of the links before.
+   */
   private double binaryTolerance() {
-    return Math.max(
-        BINARY_TOLERANCE, 1e-14 * Math.sqrt((double) contents.links().extents().volume()));
+    return links.singlePrecision()
+        ? singleTolerance()
+        : Math.max(DOUBLE_TOLERANCE, 1e-14 * Math.sqrt(volume()));
+  }
+
+  private double volume() {
+    return (double) contents.links().extents().volume();
   }
 
   private static boolean agrees(OptionalDouble stated, double computed, double tolerance) {
@@ -80,7 +96,7 @@ record HeaderCheck(Input input, Contents contents) {
     for (int k = 1; k < 4; k++) {
       bound += stapleBound(index, slice, k);
     }
-    return Math.abs(implied) <= bound / (9.0 * index.sites()) + TEXT_TOLERANCE;
+    return Math.abs(implied) <= bound / (9.0 * index.sites()) + BOUND_TOLERANCE;
   }
 
   /** The sum over j of |sum over x of (U_0(x)† U_k(x) U_0(x + k))_jj|. */

@@ -14,8 +14,12 @@ import java.util.Locale;
  * zeros for all the time-like links of the last slice.
  *
  * @param defect the largest departure from SU(N)
+ * @param singlePrecision whether most links depart from SU(N), as after single precision
  */
-record LinkCheck(double defect, boolean hasZeroEnd) {
+record LinkCheck(double defect, boolean hasZeroEnd, boolean singlePrecision) {
+  /** Links further than this from SU(N) have been through single precision. */
+  static final double ROUNDING = 1e-12;
+
   /** Wide enough for links that were evolved in single precision. */
   static final double TOLERANCE = 1e-4;
 
@@ -27,6 +31,7 @@ record LinkCheck(double defect, boolean hasZeroEnd) {
     boolean zeroEnd = UniformLinks.matches(index, slices.at(last), 0, matrices.zero(), 0);
     double[] u = matrices.zero();
     double largest = 0;
+    long rough = 0;
     for (int t = 0; t <= last; t++) {
       DoubleBuffer slice = slices.at(t);
       for (int site = 0; site < index.sites(); site++) {
@@ -37,10 +42,11 @@ record LinkCheck(double defect, boolean hasZeroEnd) {
             throw input.fault(index.describe(t, site, mu) + " " + fault(matrices, u));
           }
           largest = Math.max(largest, defect);
+          rough += defect > ROUNDING ? 1 : 0;
         }
       }
     }
-    return new LinkCheck(largest, zeroEnd);
+    return new LinkCheck(largest, zeroEnd, rough > 2 * field.extents().volume());
   }
 
   private static String fault(Matrices matrices, double[] u) {

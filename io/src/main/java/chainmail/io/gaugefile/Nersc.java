@@ -151,7 +151,8 @@ final class Nersc {
 
   private OptionalDouble real(String key) {
     try {
-      return find(key).stream().mapToDouble(Double::parseDouble).findFirst();
+      Optional<String> text = find(key).map(fortran -> fortran.replace('D', 'E').replace('d', 'e'));
+      return text.stream().mapToDouble(Double::parseDouble).findFirst();
     } catch (NumberFormatException e) {
       throw input.fault(key + " in the header is not a number: '" + get(key) + "'");
     }

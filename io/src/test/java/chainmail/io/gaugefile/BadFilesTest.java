@@ -5,6 +5,7 @@ import static chainmail.io.gaugefile.Samples.written;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
 
 import chainmail.io.field.MemoryField;
 import chainmail.io.field.SliceIndex;
@@ -16,8 +17,10 @@ import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Locale;
 import java.util.OptionalLong;
 import java.util.Random;
+import java.util.function.DoubleFunction;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -122,6 +125,36 @@ class BadFilesTest {
     assertRefused(bytes.array(), theory(format), "header's plaquette");
     assertThatThrownBy(() -> Samples.open(bytes.array()).verify())
         .hasMessageContaining("plaquette");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"PLAQUETTE, %.10f", "LINK_TRACE, %.10f", "PLAQUETTE, %.9fD+00"})
+  void aTextHeaderMayHoldASumInSinglePrecision(String key, String format) {
+    FieldFile.Summary exact = Samples.open(file(FieldFormat.NERSC)).verify();
+    double value = key.equals("PLAQUETTE") ? exact.plaquette() : exact.linkTrace();
+    DoubleFunction<byte[]> offBy =
+        error ->
+            new String(file(FieldFormat.NERSC), ISO_8859_1)
+                .replace(
+                    key, key + " = " + String.format(Locale.ROOT, format, value + error) + "\nOLD")
+                .getBytes(ISO_8859_1);
+    assertThat(Samples.open(offBy.apply(9e-6)).verify()).isEqualTo(exact);
+    assertRefused(offBy.apply(2e-5), theory(FieldFormat.NERSC), "but the links give");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"HIREP, 28, big", "OPENQCD, 24, little"})
+  void aBinaryHeaderMayBeThatOfLinksThatWereRoundedSince(
+      FieldFormat format, int start, String order) {
+    ByteBuffer bytes = ByteBuffer.wrap(file(format));
+    bytes.order(order.equals("big") ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN);
+    for (int at = start; at < bytes.limit(); at += Double.BYTES) {
+      bytes.putDouble(at, (float) bytes.getDouble(at));
+    }
+    assertThat(Samples.open(bytes.array()).verify().plaquette())
+        .isCloseTo(Samples.open(file(format)).verify().plaquette(), within(1e-7));
+    bytes.putDouble(start - Double.BYTES, bytes.getDouble(start - Double.BYTES) + 1e-4);
+    assertRefused(bytes.array(), theory(format), "header's plaquette");
   }
 
   @ParameterizedTest

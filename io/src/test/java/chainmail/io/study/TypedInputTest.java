@@ -162,6 +162,7 @@ class TypedInputTest {
           theory.fermions.0.mass = 1 | theory.fermions.0.mass | drop the list
           measure += { kind = point-mesons }~measure = [] | measure | set twice
           measure { kind = point-mesons }~measure = [] | measure | set twice
+          measure = { kind = flow, until = 1 }~measure = { kind = flow, until = 2 } | measure | set twice
           measure = []~measure { kind = point-mesons } | measure.kind | drop the list
           let { a = [1], b = [2] }~scan.beta = ${let.a}~scan.beta = ${let.b} | scan.beta | set twice
           measure = [{ kind = point-mesons, valence-mass = [1], valence_mass = [2] }] | measure.0.valence_mass | set twice
