@@ -11,6 +11,7 @@ import chainmail.executor.lattice.Reduction;
 import chainmail.executor.lattice.Rep;
 import chainmail.executor.quark.Propagator;
 import chainmail.executor.quark.Quark;
+import chainmail.executor.quark.SlicewisePropagator;
 import chainmail.executor.solver.Sense;
 import chainmail.executor.wilson.WilsonOperator;
 import chainmail.io.config.Section;
@@ -19,6 +20,7 @@ import chainmail.io.study.Precision;
 import chainmail.io.study.Theory;
 import chainmail.io.study.TimeBoundary;
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.Stream;
 
 /**
@@ -66,7 +68,7 @@ record SfCorrelators(Valence valence) implements Recipe {
     private final Batch batch;
     private final Quark quark;
     private final WilsonOperator operator;
-    private final Propagator propagator;
+    private final SlicewisePropagator propagator;
     private final int d;
     private final int top;
     private final double spatialVolume;
@@ -80,7 +82,7 @@ record SfCorrelators(Valence valence) implements Recipe {
       this.batch = workbench.batch();
       this.quark = quark;
       operator = workbench.operators().wilson(quark);
-      propagator = workbench.propagator(quark, tolerance);
+      propagator = new SlicewisePropagator(workbench.propagator(quark, tolerance));
       Rep rep = operator.links().rep();
       d = rep.dimension();
       top = batch.geometry().distance();
@@ -121,7 +123,7 @@ record SfCorrelators(Valence valence) implements Recipe {
             Argument.word(end.sign),
             Argument.word(column / d),
             Argument.word(column % d));
-        propagator.solve(Sense.PLAIN, h, eta);
+        propagator.solve(Sense.PLAIN, List.of(new Propagator.Column(h, eta)));
         Totals.add(sums, 1 / (2 * spatialVolume), correlators.totals(h));
         if (end == End.LOWER) {
           double[][] k = atUpperEnd.totals(links, h);

@@ -7,9 +7,11 @@ import chainmail.executor.lattice.Field;
 import chainmail.executor.lattice.Reduction;
 import chainmail.executor.quark.Propagator;
 import chainmail.executor.quark.Quark;
+import chainmail.executor.quark.SlicewisePropagator;
 import chainmail.executor.solver.QuarkSpace;
 import chainmail.executor.solver.Sense;
 import chainmail.io.study.Extents;
+import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -23,7 +25,7 @@ final class StaggeredPion implements Observer {
   private final Workbench workbench;
   private final Quark quark;
   private final Extents lattice;
-  private final Propagator propagator;
+  private final SlicewisePropagator propagator;
   private final Field eta;
   private final Field psi;
   private final Dilution dilution;
@@ -35,7 +37,7 @@ final class StaggeredPion implements Observer {
     this.quark = quark;
     Batch batch = workbench.batch();
     lattice = batch.geometry().lattice();
-    propagator = workbench.propagator(quark, recipe.valence().tolerance());
+    propagator = new SlicewisePropagator(workbench.propagator(quark, recipe.valence().tolerance()));
     QuarkSpace space = propagator.space();
     eta = space.newField();
     psi = space.newField();
@@ -56,7 +58,7 @@ final class StaggeredPion implements Observer {
       double[][] sums = new double[sites.length][lattice.t()];
       for (int colour = 0; colour < dilution.colours(); colour++) {
         dilution.piece().set(eta, sites, sample, 0, colour);
-        propagator.solve(Sense.PLAIN, psi, eta);
+        propagator.solve(Sense.PLAIN, List.of(new Propagator.Column(psi, eta)));
         Totals.add(sums, 1.0 / dilution.points(), norms.totals(psi, psi));
       }
       findings.addAll(

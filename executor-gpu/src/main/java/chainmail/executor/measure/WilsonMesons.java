@@ -7,6 +7,7 @@ import chainmail.executor.lattice.Domain;
 import chainmail.executor.lattice.Reduction;
 import chainmail.executor.quark.Propagator;
 import chainmail.executor.quark.Quark;
+import chainmail.executor.quark.SlicewisePropagator;
 import chainmail.executor.solver.QuarkSpace;
 import chainmail.executor.solver.Sense;
 import chainmail.io.study.TimeBoundary;
@@ -29,7 +30,7 @@ final class WilsonMesons implements Observer {
   private final Mesons recipe;
   private final Workbench workbench;
   private final Quark quark;
-  private final Propagator propagator;
+  private final SlicewisePropagator propagator;
   private final Domain slices;
   private final long spatialVolume;
   private final List<Propagator.Column> columns;
@@ -40,7 +41,7 @@ final class WilsonMesons implements Observer {
     this.recipe = recipe;
     this.workbench = workbench;
     this.quark = quark;
-    propagator = workbench.propagator(quark, recipe.valence().tolerance());
+    propagator = new SlicewisePropagator(workbench.propagator(quark, recipe.valence().tolerance()));
     QuarkSpace space = propagator.space();
     int d = space.components() / 4;
     slices = space.domain().bySlice();
