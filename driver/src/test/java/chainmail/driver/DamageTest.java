@@ -117,7 +117,8 @@ class DamageTest {
                 Invocation.of("status", study.out()),
                 Invocation.of("report", study.out()),
                 Invocation.of("export", study.out(), "--pyerrors", folder.resolve("out")),
-                study.command("run")))
+                study.command("run"),
+                study.command("measure")))
         .allSatisfy(
             command ->
                 assertThat(command.exitsWith(1).err())

@@ -126,6 +126,22 @@ class ImportTest {
   }
 
   @Test
+  void nerscHeadersOrderFilesAndKeepChainsApart() throws IOException {
+    List<Path> files = new ArrayList<>();
+    for (Path kept : source.files(".ildg")) {
+      if (!kept.toString().matches(".*n0000000[1-4].ildg")) {
+        files.add(folder.resolve("n" + 7 * files.size() % 32));
+        Invocation.of("field", "convert", kept, files.get(files.size() - 1), "--to=nersc")
+            .exitsWith(0);
+      }
+    }
+    TestStudy study = TestStudy.in(folder, "nersc", TEXT);
+    measure(study, files).exitsWith(0);
+
+    isTheTruth(study.estimate("wilson_loop"));
+  }
+
+  @Test
   void aFileGoesToTheSeaThatItRecords() throws IOException {
     List<Path> file = source.files(".ildg").subList(9, 10);
     for (String other :

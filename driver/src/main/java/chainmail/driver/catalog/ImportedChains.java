@@ -1,5 +1,7 @@
 package chainmail.driver.catalog;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
@@ -8,6 +10,7 @@ import chainmail.io.gaugefile.FieldFile;
 import chainmail.io.gaugefile.FieldFileException;
 import chainmail.io.gaugefile.FieldHints;
 import chainmail.io.gaugefile.FieldOrigin;
+import chainmail.io.gaugefile.FieldSequence;
 import chainmail.io.inventory.Part;
 import chainmail.io.store.Group;
 import chainmail.io.store.KeptField;
@@ -20,6 +23,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
@@ -130,7 +134,7 @@ public final class ImportedChains {
         .findFirst();
   }
 
-  /** Files without a record form chain -1, by name. The recorded chains follow, -2, -3, ... */
+  /** The chains count down from -1: first those of other codes' files, then those of our own. */
   private void number() {
     distinct.sort(Comparator.comparing(a -> a.field.path(), FileNames.NATURAL_ORDER));
     List<Arrivals> anonymous = new ArrayList<>();
@@ -152,9 +156,7 @@ public final class ImportedChains {
       }
     }
     List<Map<Long, Arrivals>> chains = new ArrayList<>(sources.values());
-    if (!anonymous.isEmpty()) {
-      chains.add(0, byName(anonymous));
-    }
+    chains.addAll(0, foreignChains(anonymous).stream().map(ImportedChains::counted).toList());
     for (int i = 0; i < chains.size(); i++) {
       int chain = Group.IMPORTED_CHAIN - i;
       int study =
@@ -171,13 +173,31 @@ public final class ImportedChains {
     }
   }
 
-  /** One chain may lie in several folders. If a name repeats, the folders follow each other. */
-  private static Map<Long, Arrivals> byName(List<Arrivals> byPath) {
+  /**
+   * Headers are believed only if they give each file a place of its own, in chains of several
+   * files. Otherwise all form one chain, which may lie in several folders: it runs by file name, or
+   * from folder to folder if a name repeats.
+   */
+  private static List<List<Arrivals>> foreignChains(List<Arrivals> byPath) {
     List<Arrivals> line = new ArrayList<>(byPath);
+    List<FieldSequence> stated =
+        line.stream().map(a -> a.field.sequence()).filter(Objects::nonNull).distinct().toList();
+    if (stated.size() == line.size()
+        && 2 * stated.stream().map(FieldSequence::chain).distinct().count() <= line.size()) {
+      line.sort(Comparator.comparingLong(a -> a.field.sequence().number()));
+      return List.copyOf(
+          line.stream()
+              .collect(groupingBy(a -> a.field.sequence().chain(), TreeMap::new, toList()))
+              .values());
+    }
     if (line.stream().map(ImportedChains::name).distinct().count() == line.size()) {
       line.sort(Comparator.comparing(ImportedChains::name, FileNames.NATURAL_ORDER));
     }
-    return IntStream.range(0, line.size()).boxed().collect(toMap(i -> i + 1L, line::get));
+    return List.of(line);
+  }
+
+  private static Map<Long, Arrivals> counted(List<Arrivals> chain) {
+    return IntStream.range(0, chain.size()).boxed().collect(toMap(i -> i + 1L, chain::get));
   }
 
   private static String name(Arrivals arrivals) {

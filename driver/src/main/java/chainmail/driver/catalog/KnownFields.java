@@ -38,11 +38,7 @@ public final class KnownFields<T> {
   public Optional<T> find(KeptField field) {
     return Stream.concat(
             byChecksum.getOrDefault(field.checksum(), List.of()).stream(), alike(field.sketch()))
-        .filter(
-            known ->
-                place(field).isEmpty()
-                    || place(known.field).isEmpty()
-                    || place(field).equals(place(known.field)))
+        .filter(known -> !statesAnotherPlace(field, known.field))
         .map(Known::value)
         .findFirst();
   }
@@ -59,6 +55,14 @@ public final class KnownFields<T> {
                 IntStream.range(0, sketch.size())
                     .allMatch(
                         i -> Math.abs(sketch.get(i) - known.field.sketch().get(i)) <= TOLERANCE));
+  }
+
+  private static boolean statesAnotherPlace(KeptField a, KeptField b) {
+    return (place(a).isPresent() && place(b).isPresent() && !place(a).equals(place(b)))
+        || (a.sequence() != null
+            && b.sequence() != null
+            && a.sequence().chain().equals(b.sequence().chain())
+            && a.sequence().number() != b.sequence().number());
   }
 
   private record Position(int chain, long trajectory) {}

@@ -29,6 +29,7 @@ final class MeasureCommand extends StudyCommand {
       log().println("Stopped at a commit with work left. The same command goes on from there.");
     }
     long failed = result.counts().stream().mapToLong(MeasureRun.Count::failed).sum();
-    return ExitStatus.of(result.stopped(), failed + result.refusals().size());
+    return ExitStatus.of(
+        result.stopped(), failed + result.refusals().size() + result.damage().size());
   }
 }

@@ -4,14 +4,12 @@ import chainmail.driver.catalog.Catalog;
 import chainmail.driver.catalog.OpenStudy;
 import chainmail.io.store.Damage;
 import java.io.IOException;
-import java.io.PrintWriter;
 import java.util.List;
 
 /**
  * A command that reads the tables of studies. It names their damage, and then ends with status 1.
  */
 abstract class ReadingCommand extends Subcommand {
-  private static final int DAMAGE_SHOWN = 20;
 
   abstract List<String> folders();
 
@@ -25,7 +23,7 @@ abstract class ReadingCommand extends Subcommand {
   @Override
   public final Integer call() throws IOException {
     Catalog catalog = options().catalog(folders());
-    logDamage(catalog.damage(), log());
+    Damage.report(catalog.damage()).forEach(log()::println);
     for (OpenStudy study : catalog.studies()) {
       study
           .excluded()
@@ -35,13 +33,5 @@ abstract class ReadingCommand extends Subcommand {
     }
     read(catalog);
     return ExitStatus.of(false, catalog.damage().size());
-  }
-
-  static void logDamage(List<Damage> damage, PrintWriter log) {
-    damage.stream().limit(DAMAGE_SHOWN).forEach(log::println);
-    if (!damage.isEmpty()) {
-      log.println(
-          "'chainmail verify' lists all damage. Move foreign files out of the study, and restore the others from a backup or leave their chains out with analysis.exclude.");
-    }
   }
 }

@@ -5,6 +5,7 @@ import chainmail.driver.analysis.stats.Estimate;
 import chainmail.driver.plan.Standing;
 import chainmail.driver.run.GenerateRun;
 import chainmail.driver.run.RunRequest;
+import chainmail.io.store.Damage;
 import java.io.IOException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -49,7 +50,7 @@ final class RunCommand extends StudyCommand {
           standing.failures().size());
     }
     print(means);
-    ReadingCommand.logDamage(result.damage(), log());
+    Damage.report(result.damage()).forEach(log()::println);
     long failures = (long) result.failedMeasurements() + result.damage().size();
     failures += Standings.logFailures(result.standings(), log());
     if (result.stopped()) {

@@ -7,6 +7,7 @@ import chainmail.driver.plan.Standing;
 import chainmail.driver.plan.Survey;
 import chainmail.io.ensemble.Ensemble;
 import chainmail.io.ensemble.Excluded;
+import chainmail.io.store.Damage;
 import chainmail.io.store.Heartbeat;
 import chainmail.io.store.StoredStudy;
 import java.io.IOException;
@@ -81,7 +82,7 @@ final class StatusCommand extends Subcommand {
     print(rows);
     live.ifPresent(this::describe);
     Standings.logFailures(standings, log());
-    ReadingCommand.logDamage(study.inventory().damage(), log());
+    Damage.report(study.inventory().damage()).forEach(log()::println);
     return ExitStatus.of(false, study.inventory().damage().size());
   }
 

@@ -91,7 +91,7 @@ public final class GenerateRun {
   private Result run(FailedChains failedChains) throws IOException {
     Plan plan = context.plan();
     Reach.ofRun(plan).forEach(context.progress()::notice);
-    requireSamples(plan);
+    StoredRows.check(plan, context.progress());
     Preflight.checkStarts(plan, folder);
     context.checkCluster(plan);
     context.progress().notice(FieldBudget.describe(plan));
@@ -118,14 +118,6 @@ public final class GenerateRun {
     }
     folder.sweep();
     return work(stored.get(), spec, failedChains);
-  }
-
-  /** So that no device works on a study whose results are lost already. */
-  private void requireSamples(Plan plan) throws IOException {
-    if (plan.stored().isPresent()) {
-      OpenStudy.of(new StoredStudy(folder, plan.stored().get().run(), plan.study()), List.of())
-          .requireSamples();
-    }
   }
 
   private Result work(StoredStudy stored, RunSpec spec, FailedChains failedChains)

@@ -8,16 +8,15 @@ import chainmail.driver.catalog.SeaKey;
 import chainmail.driver.plan.RunSpec;
 import chainmail.driver.plan.Shares;
 import chainmail.driver.spark.Cluster;
+import chainmail.driver.task.ImportTask;
+import chainmail.driver.task.ImportTask.Candidate;
+import chainmail.driver.task.ImportTask.Verified;
 import chainmail.driver.task.Starts;
-import chainmail.driver.task.TaskResources;
 import chainmail.io.BadInputException;
 import chainmail.io.ensemble.Ensemble;
-import chainmail.io.field.GaugeField;
-import chainmail.io.field.Plaquettes;
 import chainmail.io.gaugefile.FieldFile;
 import chainmail.io.gaugefile.FieldFileException;
 import chainmail.io.gaugefile.FieldOrigin;
-import chainmail.io.gaugefile.Ildg;
 import chainmail.io.store.Entry;
 import chainmail.io.store.Group;
 import chainmail.io.store.KeptField;
@@ -31,7 +30,6 @@ import chainmail.io.table.Tables;
 import chainmail.io.table.Tables.ChainRow;
 import chainmail.io.table.Tables.FieldRow;
 import java.io.IOException;
-import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -51,12 +49,6 @@ final class Imports {
   private final List<Candidate> candidates = new ArrayList<>();
   private final List<Verified> verified = new ArrayList<>();
   private final List<String> refusals = new ArrayList<>();
-
-  private record Candidate(Location file, String ensemble, Theory theory) implements Serializable {}
-
-  /** A file that was read to its end: a field, or else a refusal. */
-  private record Verified(String ensemble, KeptField field, double plaquette, String refusal)
-      implements Serializable {}
 
   /**
    * What became of the files.
@@ -160,7 +152,7 @@ final class Imports {
     }
     var shares = Shares.balance(candidates, cluster.tasksAtOnce(), file -> 0, file -> 1);
     for (Verified file :
-        cluster.once(spec, shares, Imports::readAll).stream().flatMap(List::stream).toList()) {
+        cluster.once(spec, shares, ImportTask::run).stream().flatMap(List::stream).toList()) {
       if (file.refusal().isEmpty()) {
         verified.add(file);
       } else {
@@ -171,40 +163,6 @@ final class Imports {
       throw new Cluster.Stopped();
     }
     requireSome(verified);
-  }
-
-  private static List<Verified> readAll(TaskResources resources, List<Candidate> files) {
-    int atOnce =
-        files.stream().mapToInt(file -> resources.hostCapacity(file.theory())).min().orElseThrow();
-    List<Verified> read = new ArrayList<>();
-    for (List<Candidate> part :
-        Shares.split(files, Math.min(atOnce, Runtime.getRuntime().availableProcessors()))) {
-      if (resources.driver().wantsEnd()) {
-        break;
-      }
-      read.addAll(part.parallelStream().map(Imports::read).toList());
-    }
-    return read;
-  }
-
-  private static Verified read(Candidate candidate) {
-    String path = candidate.file().address();
-    Theory theory = candidate.theory();
-    try (FieldFile file = Starts.open(candidate.file(), theory)) {
-      GaugeField links = file.load(theory);
-      double plaquette = Plaquettes.of(links).mean(theory.boundary().time());
-      KeptField field =
-          new KeptField(
-              Group.IMPORTED_CHAIN,
-              0,
-              path,
-              Ildg.checksum(links),
-              KeptField.sketchOf(links),
-              file.origin().map(KeptField.Provenance::of).orElse(null));
-      return new Verified(candidate.ensemble(), field, plaquette, "");
-    } catch (FieldFileException e) {
-      return new Verified(candidate.ensemble(), null, 0, e.getMessage());
-    }
   }
 
   private void requireSome(List<?> good) {

@@ -9,6 +9,7 @@ import chainmail.driver.spark.Cluster;
 import chainmail.driver.task.MeasureTask;
 import chainmail.io.BadInputException;
 import chainmail.io.ensemble.Ensemble;
+import chainmail.io.store.Damage;
 import chainmail.io.store.Group;
 import chainmail.io.store.StoredStudy;
 import chainmail.io.study.Measurement;
@@ -30,7 +31,8 @@ public final class MeasureRun {
    * @param refusals a file and a cause each
    * @param stopped by the time limit or a signal, with work left
    */
-  public record Result(List<Count> counts, List<String> refusals, boolean stopped) {}
+  public record Result(
+      List<Count> counts, List<String> refusals, List<Damage> damage, boolean stopped) {}
 
   /**
    * {@code files} are names of files and folders, or globs; with none, kept fields are measured.
@@ -39,7 +41,7 @@ public final class MeasureRun {
     try (RunContext context = new RunContext(request)) {
       return run(context, files);
     } catch (Cluster.Stopped e) {
-      return new Result(List.of(), List.of(), true);
+      return new Result(List.of(), List.of(), List.of(), true);
     }
   }
 
@@ -57,6 +59,7 @@ public final class MeasureRun {
     if (files.isEmpty()) {
       Reach.ofMeasure(plan).forEach(context.progress()::notice);
     }
+    List<Damage> damage = StoredRows.check(plan, context.progress());
     Imports imports = Imports.find(files, ensembles, context.folder().location());
     context.checkCluster(plan);
     imports.verify(context, context.spec(plan));
@@ -75,7 +78,8 @@ public final class MeasureRun {
     MeasureRounds.Result result =
         new MeasureRounds(context, stored.get(), spec).measure(groups, imported.paths());
     new StoredResults(stored.get()).deleteIfStale();
-    return new Result(totals(ensembles, result.counts()), imports.refusals(), result.stopped());
+    return new Result(
+        totals(ensembles, result.counts()), imports.refusals(), damage, result.stopped());
   }
 
   private static Optional<StoredStudy> register(RunContext context, Plan plan) throws IOException {

@@ -7,6 +7,7 @@ import chainmail.executor.Outcome;
 import chainmail.executor.Reading;
 import chainmail.executor.Trajectory;
 import chainmail.io.ensemble.Ensemble;
+import chainmail.io.field.GaugeField;
 import chainmail.io.store.ChainState;
 import chainmail.io.store.ChainState.Failure;
 import chainmail.io.store.ChainState.Tally;
@@ -18,31 +19,32 @@ import chainmail.io.table.Tables.TrajectoryRow;
 import chainmail.io.table.Tables.UpdateRow;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 
-/** One chain inside a task: turns what the device reports into its state and its group's rows. */
+/** One chain inside a task: turns what the device reports into its state and its rows. */
 final class ChainRecorder {
-  private final TaskResources resources;
-  private final GroupWriter group;
+  private final RunSpec spec;
+  private final SegmentSink sink;
   private final Assignment assignment;
   private final int index;
   private final Chain chain;
+  private final String updateDigest;
   private ChainState state;
 
-  ChainRecorder(TaskResources resources, GroupWriter group, int index, ChainState state) {
-    this.resources = resources;
-    this.group = group;
+  /** {@code index} counts within the assignment's group. */
+  ChainRecorder(
+      RunSpec spec, Assignment assignment, int index, ChainState state, SegmentSink sink) {
+    this.spec = spec;
+    this.assignment = assignment;
     this.index = index;
     this.state = state;
-    assignment = group.assignment();
-    chain = resources.spec().chain(assignment.ensemble(), assignment.group().firstChain() + index);
+    this.sink = sink;
+    chain = spec.chain(assignment.ensemble(), assignment.group().firstChain() + index);
+    updateDigest = ChainState.digestOf(assignment.ensemble().update());
   }
 
-  GroupWriter group() {
-    return group;
-  }
-
-  int index() {
-    return index;
+  List<Measurement> measurements() {
+    return assignment.ensemble().measurements();
   }
 
   Chain chain() {
@@ -54,7 +56,7 @@ final class ChainRecorder {
   }
 
   boolean hasWork() {
-    return !group.isLost() && assignment.hasWork(index, state);
+    return !sink.isLost() && assignment.hasWork(index, state);
   }
 
   Update nextUpdate() {
@@ -81,31 +83,29 @@ final class ChainRecorder {
     Ensemble ensemble = assignment.ensemble();
     long number = state.trajectory() + 1;
     boolean thermalised = number > ensemble.thermalise();
-    boolean newUpdate = !state.update().equals(group.updateDigest());
+    boolean newUpdate = !state.update().equals(updateDigest);
     if (newUpdate) {
       addUpdateRow(number);
     }
     boolean newSteps =
         newUpdate || assignment.updateAt(number).steps() != assignment.updateAt(number - 1).steps();
-    group
-        .rows()
-        .add(
-            Tables.TRAJECTORIES,
-            new TrajectoryRow(
-                resources.spec().study(),
-                chain.ensemble(),
-                chain.number(),
-                number,
-                thermalised,
-                result.accepted(),
-                result.deltaH(),
-                result.plaquette(),
-                result.plaquetteSpatial(),
-                result.plaquetteTemporal(),
-                result.gaugeAction(),
-                result.polyakovRe(),
-                result.polyakovIm(),
-                result.solverIterations()));
+    sink.add(
+        Tables.TRAJECTORIES,
+        new TrajectoryRow(
+            spec.study(),
+            chain.ensemble(),
+            chain.number(),
+            number,
+            thermalised,
+            result.accepted(),
+            result.deltaH(),
+            result.plaquette(),
+            result.plaquetteSpatial(),
+            result.plaquetteTemporal(),
+            result.gaugeAction(),
+            result.polyakovRe(),
+            result.polyakovIm(),
+            result.solverIterations()));
     Tally old = state.tally();
     int accepted = result.accepted() ? 1 : 0;
     int sample = thermalised ? 1 : 0;
@@ -117,22 +117,19 @@ final class ChainRecorder {
             old.plaquetteSum() + sample * result.plaquette());
     state =
         new ChainState(
-            number,
-            group.updateDigest(),
-            tally,
-            newSteps ? state.asBaseline() : state.baseline(),
-            null);
+            number, updateDigest, tally, newSteps ? state.asBaseline() : state.baseline(), null);
     return ensemble.measurements().stream()
         .filter(measurement -> number % measurement.every() == 0)
         .map(Measurement::name)
         .toList();
   }
 
-  boolean keepsField() {
-    return assignment
-            .ensemble()
-            .keptFields(chain.number(), state.trajectory() - 1, state.trajectory())
-        > 0;
+  /** Asks the device for the links only if they are to be kept. */
+  void keepIfDue(Supplier<GaugeField> links, double plaquette) {
+    long number = state.trajectory();
+    if (assignment.ensemble().keptFields(chain.number(), number - 1, number) > 0) {
+      sink.keep(chain, number, links.get(), plaquette);
+    }
   }
 
   void measured(String name, Outcome<List<Reading>> outcome) {
@@ -142,13 +139,8 @@ final class ChainRecorder {
       owed.add(name);
       stop(state.trajectory(), "measurement " + name + ": " + failed.cause(), owed);
     } else {
-      MeasurementRows.add(
-          group.rows(),
-          resources.spec().study(),
-          chain,
-          state.trajectory(),
-          name,
-          outcome.orThrow());
+      MeasurementRows.of(spec.study(), chain, state.trajectory(), name, outcome.orThrow())
+          .forEach(row -> sink.add(Tables.MEASUREMENTS, row));
     }
   }
 
@@ -158,14 +150,12 @@ final class ChainRecorder {
   }
 
   private void stop(long trajectory, String cause, List<String> unmeasured) {
-    RunSpec spec = resources.spec();
+
     if (!state.failed() || state.failure().run() != spec.run()) {
-      group
-          .rows()
-          .add(
-              Tables.FAILURES,
-              new FailureRow(
-                  spec.study(), chain.ensemble(), chain.number(), trajectory, cause, spec.run()));
+      sink.add(
+          Tables.FAILURES,
+          new FailureRow(
+              spec.study(), chain.ensemble(), chain.number(), trajectory, cause, spec.run()));
       state = state.withFailure(new Failure(trajectory, cause, spec.run(), unmeasured));
     } else {
       Failure first = state.failure();
@@ -176,19 +166,17 @@ final class ChainRecorder {
   private void addUpdateRow(long firstTrajectory) {
     Update update = assignment.ensemble().update();
     List<Integer> warmUp = assignment.warmUp();
-    group
-        .rows()
-        .add(
-            Tables.UPDATES,
-            new UpdateRow(
-                resources.spec().study(),
-                chain.ensemble(),
-                chain.number(),
-                firstTrajectory,
-                resources.spec().run(),
-                update.steps(),
-                update.length(),
-                group.updateJson(),
-                firstTrajectory > warmUp.size() ? null : warmUp.toString()));
+    sink.add(
+        Tables.UPDATES,
+        new UpdateRow(
+            spec.study(),
+            chain.ensemble(),
+            chain.number(),
+            firstTrajectory,
+            spec.run(),
+            update.steps(),
+            update.length(),
+            update.toJson(),
+            firstTrajectory > warmUp.size() ? null : warmUp.toString()));
   }
 }

@@ -1,6 +1,7 @@
 package chainmail.driver.task;
 
 import chainmail.driver.plan.Assignment;
+import chainmail.executor.Chain;
 import chainmail.executor.device.Profile;
 import chainmail.io.field.GaugeField;
 import chainmail.io.store.ChainState;
@@ -9,6 +10,7 @@ import chainmail.io.store.Io;
 import chainmail.io.store.Segment;
 import chainmail.io.study.Update;
 import chainmail.io.table.RowSet;
+import chainmail.io.table.Table;
 import chainmail.io.table.Tables;
 import java.io.IOException;
 import java.time.Duration;
@@ -23,15 +25,14 @@ import java.util.stream.IntStream;
  * One group inside a task. It starts from what storage holds, never from the driver's word. Once
  * another writer has won a commit the group is lost: its state is dropped, so histories never mix.
  */
-final class GroupWriter {
+final class GroupWriter implements SegmentSink {
   private static final Duration SHORTEST_INTERVAL = Duration.ofMinutes(2);
 
   private final TaskResources resources;
   private final Writers writers;
   private final Assignment assignment;
   private final List<ChainRecorder> chains;
-  private final String updateJson;
-  private final String updateDigest;
+
   private SegmentDraft draft;
   private boolean begun;
   private CompletableFuture<?> committing = CompletableFuture.completedFuture(null);
@@ -44,13 +45,14 @@ final class GroupWriter {
     this.assignment = assignment;
     head = resources.folder().recover(assignment.group());
     begun = head.isPresent();
-    updateJson = assignment.ensemble().update().toJson();
-    updateDigest = ChainState.digestOf(assignment.ensemble().update());
+
     draft = new SegmentDraft(resources, assignment);
     List<ChainState> states = assignment.states(head.map(Entry::content));
     chains =
         IntStream.range(0, states.size())
-            .mapToObj(index -> new ChainRecorder(resources, this, index, states.get(index)))
+            .mapToObj(
+                index ->
+                    new ChainRecorder(resources.spec(), assignment, index, states.get(index), this))
             .toList();
   }
 
@@ -67,15 +69,13 @@ final class GroupWriter {
     return draft.rows();
   }
 
-  String updateJson() {
-    return updateJson;
+  @Override
+  public <R extends Record> void add(Table<R> table, R row) {
+    rows().add(table, row);
   }
 
-  String updateDigest() {
-    return updateDigest;
-  }
-
-  boolean isLost() {
+  @Override
+  public boolean isLost() {
     return lost;
   }
 
@@ -148,8 +148,9 @@ final class GroupWriter {
     settle(resources.folder().segments(assignment.group()).commit(head, rows(), still));
   }
 
-  void keep(ChainRecorder chain, GaugeField field, double plaquette) {
-    draft.keep(writers, chain.chain(), chain.state().trajectory(), field, plaquette);
+  @Override
+  public void keep(Chain chain, long trajectory, GaugeField field, double plaquette) {
+    draft.keep(writers, chain, trajectory, field, plaquette);
   }
 
   /** Ends the segment, which is written while the device goes on. The one before must be done. */

@@ -23,7 +23,7 @@ final class LoadedBatch implements AutoCloseable {
   LoadedBatch(TaskResources resources, List<ChainRecorder> chains, Update update) {
     this.chains = chains;
     this.update = update;
-    measurements = chains.get(0).group().assignment().ensemble().measurements();
+    measurements = chains.get(0).measurements();
     batch =
         new ChainBatch(
             resources.device(),
@@ -65,9 +65,8 @@ final class LoadedBatch implements AutoCloseable {
       }
       Trajectory trajectory = outcomes.get(slot).orThrow();
       due.set(slot, chain.advanced(trajectory));
-      if (chain.keepsField()) {
-        chain.group().keep(chain, batch.field(slot), trajectory.plaquette());
-      }
+
+      chain.keepIfDue(() -> batch.field(slot), trajectory.plaquette());
     }
     measure(due);
     return moves.size();

@@ -166,8 +166,9 @@ public final class MeasureTask {
       fail(measurement, index, failure.cause());
     } else {
       long trajectory = fields.get(index).trajectory();
-      MeasurementRows.add(
-          rows, resources.spec().study(), chain, trajectory, measurement.name(), outcome.orThrow());
+      MeasurementRows.of(
+              resources.spec().study(), chain, trajectory, measurement.name(), outcome.orThrow())
+          .forEach(row -> rows.add(Tables.MEASUREMENTS, row));
       of(done, measurement.name()).add(index);
     }
   }

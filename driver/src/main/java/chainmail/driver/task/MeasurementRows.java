@@ -2,8 +2,6 @@ package chainmail.driver.task;
 
 import chainmail.executor.Chain;
 import chainmail.executor.Reading;
-import chainmail.io.table.RowSet;
-import chainmail.io.table.Tables;
 import chainmail.io.table.Tables.MeasurementRow;
 import java.util.List;
 
@@ -11,26 +9,21 @@ import java.util.List;
 final class MeasurementRows {
   private MeasurementRows() {}
 
-  static void add(
-      RowSet rows,
-      String study,
-      Chain chain,
-      long trajectory,
-      String name,
-      List<Reading> readings) {
-    for (Reading reading : readings) {
-      rows.add(
-          Tables.MEASUREMENTS,
-          new MeasurementRow(
-              study,
-              chain.ensemble(),
-              chain.number(),
-              trajectory,
-              name,
-              reading.observable(),
-              reading.value(),
-              reading.at(),
-              reading.sample().isPresent() ? reading.sample().getAsInt() : null));
-    }
+  static List<MeasurementRow> of(
+      String study, Chain chain, long trajectory, String name, List<Reading> readings) {
+    return readings.stream()
+        .map(
+            reading ->
+                new MeasurementRow(
+                    study,
+                    chain.ensemble(),
+                    chain.number(),
+                    trajectory,
+                    name,
+                    reading.observable(),
+                    reading.value(),
+                    reading.at(),
+                    reading.sample().isPresent() ? reading.sample().getAsInt() : null))
+        .toList();
   }
 }

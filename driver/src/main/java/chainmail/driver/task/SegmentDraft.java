@@ -99,7 +99,13 @@ final class SegmentDraft {
               }
               var file =
                   new KeptField(
-                      chain.number(), trajectory, name, checksum, KeptField.sketchOf(field), null);
+                      chain.number(),
+                      trajectory,
+                      name,
+                      checksum,
+                      KeptField.sketchOf(field),
+                      null,
+                      null);
               return new Kept(file, plaquette, TaskResources.secondsSince(start));
             }));
   }

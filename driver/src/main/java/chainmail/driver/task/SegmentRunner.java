@@ -6,9 +6,11 @@ import chainmail.io.field.GaugeField;
 import chainmail.io.study.Update;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
 
 /**
  * Groups of one shape that go through their segments together. Usually they are one batch, which
@@ -20,7 +22,8 @@ final class SegmentRunner implements AutoCloseable {
 
   private final TaskResources resources;
   private final Choice choice;
-  private final Map<GroupWriter, List<LinkSource>> sources = new LinkedHashMap<>();
+  private final List<GroupWriter> groups = new ArrayList<>();
+  private final Map<ChainRecorder, LinkSource> sources = new HashMap<>();
   private final List<List<ChainRecorder>> parts;
   private final List<GaugeField> links = new ArrayList<>();
   private LoadedBatch batch;
@@ -34,12 +37,16 @@ final class SegmentRunner implements AutoCloseable {
     this.resources = resources;
     this.choice = choice;
     for (GroupWriter group : choice.groups()) {
-      group.locate(starts).ifPresent(found -> sources.put(group, found));
+      Optional<List<LinkSource>> found = group.locate(starts);
+      if (found.isPresent()) {
+        groups.add(group);
+        IntStream.range(0, group.chains().size())
+            .forEach(i -> sources.put(group.chains().get(i), found.get().get(i)));
+      }
     }
     parts =
         Shares.split(
-            sources.keySet().stream().flatMap(group -> group.chains().stream()).toList(),
-            choice.capacity());
+            groups.stream().flatMap(group -> group.chains().stream()).toList(), choice.capacity());
   }
 
   /** Whether it can go on as {@code next} without loading anything. */
@@ -57,13 +64,12 @@ final class SegmentRunner implements AutoCloseable {
    * @param awaitCommits those of the whole task, so that one segment's links are in memory at most
    */
   void runSegment(Runnable awaitCommits) {
-    long interval =
-        sources.keySet().stream().mapToLong(GroupWriter::commitIntervalMillis).min().orElse(0);
+    long interval = groups.stream().mapToLong(GroupWriter::commitIntervalMillis).min().orElse(0);
     for (int part = 0; part < parts.size(); part++) {
       if (batch == null || parts.size() > 1) {
         close();
         batch = new LoadedBatch(resources, parts.get(part), choice.update());
-        batch.load(chain -> sources.get(chain.group()).get(chain.index()));
+        batch.load(sources::get);
       }
       advance(
           System.currentTimeMillis() + interval / parts.size(),
@@ -81,7 +87,7 @@ final class SegmentRunner implements AutoCloseable {
       resources.driver().checkCancelled();
       moved = batch.advance();
       trajectories += moved;
-      for (GroupWriter group : sources.keySet()) {
+      for (GroupWriter group : groups) {
         resources
             .driver()
             .progress(group.assignment().group(), group.assignment().done(group.states()));
@@ -89,7 +95,7 @@ final class SegmentRunner implements AutoCloseable {
     } while (moved > 0
         && System.currentTimeMillis() < until
         && !resources.shouldEnd()
-        && sources.keySet().stream().mapToLong(group -> group.rows().size()).sum() < mostRows);
+        && groups.stream().mapToLong(group -> group.rows().size()).sum() < mostRows);
   }
 
   /** Hands the segment to the writers. */
@@ -105,7 +111,7 @@ final class SegmentRunner implements AutoCloseable {
         new SegmentDraft.Pace(
             seconds, trajectories == 0 ? 0 : (seconds - compiling) / (double) trajectories);
     int from = 0;
-    for (GroupWriter group : sources.keySet()) {
+    for (GroupWriter group : groups) {
       int to = from + group.chains().size();
       group.commit(
           choice.update(),

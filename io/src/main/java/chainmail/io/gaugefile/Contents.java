@@ -12,13 +12,20 @@ record Contents(
     Optional<Checksum> checksum,
     OptionalDouble plaquette,
     OptionalDouble linkTrace,
-    Optional<FieldOrigin> origin) {
+    Optional<FieldOrigin> origin,
+    Optional<FieldSequence> sequence) {
 
   /** The value in the file, and the pass over the payload that should reproduce it. */
   record Checksum(String stated, Supplier<String> computed) {}
 
   static Contents withoutChecksum(FieldFormat format, GaugeField links, OptionalDouble plaquette) {
     return new Contents(
-        format, links, Optional.empty(), plaquette, OptionalDouble.empty(), Optional.empty());
+        format,
+        links,
+        Optional.empty(),
+        plaquette,
+        OptionalDouble.empty(),
+        Optional.empty(),
+        Optional.empty());
   }
 }

@@ -145,6 +145,10 @@ public final class FieldFile implements AutoCloseable {
     return contents.origin();
   }
 
+  public Optional<FieldSequence> sequence() {
+    return contents.sequence();
+  }
+
   /** The plaquette in the header, in the format's own normalisation. */
   public OptionalDouble statedPlaquette() {
     return contents.plaquette();

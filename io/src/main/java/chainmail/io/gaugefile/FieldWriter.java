@@ -82,8 +82,7 @@ public record FieldWriter(FieldFormat format, int bits) {
     switch (format) {
       // Rounded links are no longer those of the chain, so they do not count as our own.
       case ILDG -> Ildg.write(field, numberBytes, origin.filter(o -> bits == Double.SIZE), out);
-      case NERSC ->
-          Nersc.write(field, numberBytes, origin.map(FieldOrigin::trajectory).orElse(0L), out);
+      case NERSC -> Nersc.write(field, numberBytes, origin, out);
       case MILC -> Milc.write(field, out);
       case SU2HMC -> Su2hmc.write(field, out);
       case HIREP -> {

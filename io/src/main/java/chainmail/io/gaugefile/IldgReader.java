@@ -43,7 +43,8 @@ final class IldgReader {
       throw input.fault("truncated: the checksum after the links is missing");
     }
     OptionalDouble unstated = OptionalDouble.empty();
-    return new Contents(FieldFormat.ILDG, links, checksum, unstated, unstated, origin);
+    return new Contents(
+        FieldFormat.ILDG, links, checksum, unstated, unstated, origin, Optional.empty());
   }
 
   private Contents.Checksum checksum(Tags tags, Payload payload) {

@@ -49,7 +49,13 @@ final class Milc {
             () -> payload.checksum(input, HEADER_BYTES, new PayloadSum.Milc()));
     OptionalDouble unstated = OptionalDouble.empty();
     return new Contents(
-        FieldFormat.MILC, links, Optional.of(checksum), unstated, unstated, Optional.empty());
+        FieldFormat.MILC,
+        links,
+        Optional.of(checksum),
+        unstated,
+        unstated,
+        Optional.empty(),
+        Optional.empty());
   }
 
   static void write(GaugeField field, OutputStream out) throws IOException {

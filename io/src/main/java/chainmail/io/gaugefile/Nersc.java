@@ -51,10 +51,18 @@ final class Nersc {
         find("CHECKSUM").map(word -> checksum(word, payload)),
         real("PLAQUETTE"),
         real("LINK_TRACE"),
-        Optional.empty());
+        Optional.empty(),
+        find("SEQUENCE_NUMBER")
+            .filter(number -> number.matches("\\d{1,18}"))
+            .map(
+                number ->
+                    new FieldSequence(
+                        find("ENSEMBLE_ID").orElse("") + " " + find("ENSEMBLE_LABEL").orElse(""),
+                        Long.parseLong(number))));
   }
 
-  static void write(GaugeField field, int numberBytes, long sequenceNumber, OutputStream out)
+  static void write(
+      GaugeField field, int numberBytes, Optional<FieldOrigin> origin, OutputStream out)
       throws IOException {
     Payload payload = Payload.of(field, numberBytes);
     Plaquettes plaquettes = Plaquettes.of(field);
@@ -78,7 +86,7 @@ final class Nersc {
             BOUNDARY_3 = PERIODIC
             BOUNDARY_4 = PERIODIC
             CHECKSUM = %8$s
-            ENSEMBLE_ID = chainmail
+            ENSEMBLE_ID = chainmail%11$s
             SEQUENCE_NUMBER = %9$d
             CREATOR = Chainmail
             FLOATING_POINT = IEEE%10$dBIG
@@ -92,8 +100,9 @@ final class Nersc {
             plaquettes.linkTrace(),
             plaquettes.mean(),
             payload.checksum(field, new PayloadSum.Nersc()),
-            sequenceNumber,
-            Byte.SIZE * numberBytes);
+            origin.map(FieldOrigin::trajectory).orElse(0L),
+            Byte.SIZE * numberBytes,
+            origin.map(o -> "-" + o.seed().orElse(0) + "-c" + o.chain()).orElse(""));
     out.write(text.getBytes(ISO_8859_1));
     payload.write(field, out);
   }

@@ -2,6 +2,8 @@ package chainmail.io.store;
 
 import chainmail.io.config.Spelling;
 import java.io.Serializable;
+import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * A file of a study that is not as it was committed.
@@ -9,6 +11,8 @@ import java.io.Serializable;
  * @param file its full name
  */
 public record Damage(String file, Kind kind, String cause) implements Serializable {
+  private static final int SHOWN = 20;
+
   /** What is wrong. */
   public enum Kind {
     MISSING,
@@ -26,6 +30,16 @@ public record Damage(String file, Kind kind, String cause) implements Serializab
 
   public static Damage foreign(String file) {
     return new Damage(file, Kind.FOREIGN, "no commit wrote it");
+  }
+
+  /** Lines that name some damage, and say what to do about it. */
+  public static List<String> report(List<Damage> damage) {
+    String advice =
+        "'chainmail verify' lists all damage. Move foreign files out of the study; restore the others from a backup, or leave their chains out with analysis.exclude.";
+    return damage.isEmpty()
+        ? List.of()
+        : Stream.concat(damage.stream().limit(SHOWN).map(Damage::toString), Stream.of(advice))
+            .toList();
   }
 
   @Override

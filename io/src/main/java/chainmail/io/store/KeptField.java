@@ -2,6 +2,7 @@ package chainmail.io.store;
 
 import chainmail.io.field.GaugeField;
 import chainmail.io.gaugefile.FieldOrigin;
+import chainmail.io.gaugefile.FieldSequence;
 import java.io.Serializable;
 import java.nio.DoubleBuffer;
 import java.util.List;
@@ -13,7 +14,8 @@ import java.util.stream.IntStream;
  * @param path relative to the study's folder; absolute for an imported field
  * @param sketch a few numbers of its links, which survive a change of format and precision; null in
  *     format 1
- * @param provenance what an imported file says of itself; null if it says nothing
+ * @param provenance the record of an imported file that is one of Chainmail's own; otherwise null
+ * @param sequence what the header of another imported file says of its place; null if nothing
  */
 public record KeptField(
     int chain,
@@ -21,7 +23,8 @@ public record KeptField(
     String path,
     String checksum,
     List<Double> sketch,
-    Provenance provenance)
+    Provenance provenance,
+    FieldSequence sequence)
     implements Serializable {
 
   /**
@@ -51,10 +54,10 @@ public record KeptField(
   }
 
   public KeptField at(long newTrajectory, String newPath) {
-    return new KeptField(chain, newTrajectory, newPath, checksum, sketch, provenance);
+    return new KeptField(chain, newTrajectory, newPath, checksum, sketch, provenance, sequence);
   }
 
   public KeptField from(Provenance newProvenance) {
-    return new KeptField(chain, trajectory, path, checksum, sketch, newProvenance);
+    return new KeptField(chain, trajectory, path, checksum, sketch, newProvenance, sequence);
   }
 }
