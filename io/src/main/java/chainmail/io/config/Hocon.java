@@ -133,9 +133,9 @@ public final class Hocon {
       return refusal(source, 0, "", e.getMessage());
     }
     Node.Place place = place(e.origin());
-    String key = outlines.get(place.file()).troubledKey(e.origin().lineNumber());
     String reason = e.getMessage().substring((e.origin().description() + ": ").length());
-    return refusal(place.file(), place.line(), key, reason);
+    Fault unnamed = new Fault(place.file(), place.line(), "", reason);
+    return new BadStudyException(List.of(outlines.get(place.file()).syntaxError().orElse(unnamed)));
   }
 
   private Node convert(ConfigValue value, String key, int depth) {

@@ -7,10 +7,9 @@ import com.typesafe.config.ConfigException;
 import com.typesafe.config.ConfigUtil;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -59,7 +58,7 @@ final class Outline {
   private final Set<String> unspacedLists = new HashSet<>();
   private final Set<String> objects = new HashSet<>();
   private final Set<String> repeatedObjects = new HashSet<>();
-  private final Map<Integer, String> troubledKeys = new HashMap<>();
+  private final List<Fault> syntaxErrors = new ArrayList<>();
   private final Faults faults = new Faults();
 
   /** Lines must end in \n. */
@@ -91,9 +90,9 @@ final class Outline {
     return repeatedObjects;
   }
 
-  /** The key whose value has a syntax error on this line; empty if there is none. */
-  String troubledKey(int line) {
-    return troubledKeys.getOrDefault(line, "");
+  /** The first one that was seen, for when the parser fails: its message would lack the key. */
+  Optional<Fault> syntaxError() {
+    return syntaxErrors.stream().findFirst();
   }
 
   /** Repeated lists, decimal commas in lists, and addresses that would be cut as comments. */
@@ -109,6 +108,8 @@ final class Outline {
         field(scope, path, object);
       } else if (copy().is("}")) {
         return;
+      } else if (token.kind() == Kind.RESERVED) {
+        noteError(token, scope.keyOf(path), "expected a key, found " + token.text());
       }
     }
   }
@@ -126,11 +127,14 @@ final class Outline {
     path.addAll(path(name.toString()));
     skipBlanks();
     if (!tokens.peek().is("=", ":", "+=", "{")) {
-      troubledKeys.putIfAbsent(first.line(), scope.keyOf(path));
+      noteError(first, scope.keyOf(path), "expected key = value");
       return;
     }
     boolean appends = !tokens.peek().is("{") && copy().is("+=");
     skipBlanks();
+    if (valueIsMissing(first)) {
+      noteError(first, scope.keyOf(path), "has no value");
+    }
     Value value = new Value();
     if (appends) {
       value.addEntry(entry(scope.keyOf(path)));
@@ -150,6 +154,20 @@ final class Outline {
       object.references.addAll(value.references);
       object.length += name.length() + value.length;
     }
+  }
+
+  /** A value may begin on a later line, but not with the next key. */
+  private boolean valueIsMissing(Token key) {
+    Token next = tokens.peek();
+    return next.kind() == Kind.END
+        || next.is(",", "}")
+        || (next.line() > key.line() && next.kind() != Kind.SIGN && isKey(0));
+  }
+
+  private boolean isKey(int at) {
+    return tokens
+        .peek(tokens.peek(at + 1).kind() == Kind.SPACE ? at + 2 : at + 1)
+        .is("=", ":", "+=", "{");
   }
 
   private Value entry(String key) {
@@ -182,10 +200,9 @@ final class Outline {
   /** After a comma: a number that is no key, as in beta = 5,6. */
   private boolean aNumberFollows() {
     int at = tokens.peek(1).kind() == Kind.SPACE ? 2 : 1;
-    Token after = tokens.peek(tokens.peek(at + 1).kind() == Kind.SPACE ? at + 2 : at + 1);
     return tokens.peek(at).kind() == Kind.WORD
         && tokens.peek(at).text().matches("[-+−]?\\.?[0-9].*")
-        && !after.is("=", ":", "+=", "{");
+        && !isKey(at);
   }
 
   private void word(Scope scope, List<String> path, Value value) {
@@ -208,8 +225,13 @@ final class Outline {
     }
     if (token.is(":") && next.text().startsWith("//")) {
       refuse(token, scope.keyOf(path), "needs quotes, or // begins a comment");
-    } else if (token.kind() == Kind.RESERVED || (token.kind() == Kind.SIGN && !quote)) {
-      troubledKeys.putIfAbsent(token.line(), scope.keyOf(path));
+    } else if (text.equals("\"")) {
+      noteError(token, scope.keyOf(path), "has a quote that is not closed");
+    } else if (token.kind() == Kind.RESERVED) {
+      noteError(token, scope.keyOf(path), "a value with " + text + " needs double quotes");
+    } else if (token.kind() == Kind.SIGN && !quote) {
+      String advice = "separate keys by a comma or a new line, or put the value in double quotes";
+      noteError(token, scope.keyOf(path), "has a second '" + text + "'; " + advice);
     }
   }
 
@@ -230,7 +252,7 @@ final class Outline {
     if (tokens.peek().is("]")) {
       copy();
     } else {
-      troubledKeys.putIfAbsent(tokens.peek().line(), key);
+      noteError(first, key, "has a [ that is not closed");
     }
     List<String> runs = DecimalCommas.runs(typed.toString());
     DecimalCommas.inTyping(runs).ifPresent(why -> refuse(first, key, why));
@@ -249,6 +271,10 @@ final class Outline {
 
   private void refuse(Token at, String key, String reason) {
     faults.add(Node.Place.of(source, at.line()), key, reason);
+  }
+
+  private void noteError(Token at, String key, String reason) {
+    syntaxErrors.add(new Fault(source, Node.Place.of(source, at.line()).line(), key, reason));
   }
 
   private void skipBlanks() {

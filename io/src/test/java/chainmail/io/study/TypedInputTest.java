@@ -153,6 +153,10 @@ class TypedInputTest {
           execution.time_limit = 1,5h | execution.time_limit | write 1.5h
           execution.time_limit = 12:00 | execution.time_limit | HH:MM:SS
           theory.lattice = 4^3 | theory.lattice | 8^4
+          name =~update { steps = 4 } | name | has no value
+          update { steps = } | update.steps | has no value
+          chains 4 | chains 4 | key = value
+          measure = [{ kind = flow } | measure | not closed
           name = me@home | name | quotes
           chains = 2 thermalise = 3 | chains | '='
           start.file = hdfs://cluster/n1 | start.file | needs quotes
