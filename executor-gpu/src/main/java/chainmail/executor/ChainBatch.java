@@ -126,7 +126,7 @@ public final class ChainBatch implements AutoCloseable {
     }
     // Monomials of another theory would silently sample that one.
     Theory theory = chains.get(0).theory();
-    if (update.filter(u -> !Update.parse(u.toJson(), theory).equals(u)).isPresent()) {
+    if (update.filter(u -> !Update.fromJson(u.toJson(), theory).equals(u)).isPresent()) {
       throw new IllegalArgumentException("The update was made for a theory with other fermions.");
     }
   }
