@@ -57,7 +57,7 @@ class ArchitectureTest {
   /** A package uses only those of later layers. A dot stands for the module's root package. */
   @ParameterizedTest(name = "{0}")
   @CsvSource({
-    "driver, . > cli > run report sql bench > spark analysis > task catalog > plan progress",
+    "driver, . > cli > run report sql bench > spark analysis > task catalog > plan progress output",
     "executor, validation bench > . > hmc measure > fermions > wilson staggered > quark > solver gauge > lattice > device rational",
     "io, inventory su2hmc > store > table gaugefile ensemble > field > study > config > ."
   })

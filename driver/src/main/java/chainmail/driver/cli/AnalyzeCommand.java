@@ -8,6 +8,8 @@ import chainmail.driver.analysis.Studies;
 import chainmail.driver.analysis.health.CheckListing;
 import chainmail.driver.analysis.health.CheckRow;
 import chainmail.driver.catalog.Catalog;
+import chainmail.driver.output.Format;
+import chainmail.driver.output.Rows;
 import chainmail.io.BadInputException;
 import chainmail.io.inventory.ResultFiles;
 import chainmail.io.store.StudyFolder;

@@ -2,6 +2,7 @@ package chainmail.driver.cli;
 
 import chainmail.driver.bench.Bench;
 import chainmail.driver.bench.BenchRow;
+import chainmail.driver.output.Rows;
 import chainmail.executor.Devices;
 import chainmail.executor.bench.Ceilings;
 import chainmail.executor.bench.TrajectoryBench;

@@ -3,6 +3,7 @@ package chainmail.driver.cli;
 import chainmail.driver.analysis.Pyerrors;
 import chainmail.driver.analysis.Studies;
 import chainmail.driver.catalog.Catalog;
+import chainmail.driver.output.Rows;
 import chainmail.io.BadInputException;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -1,5 +1,6 @@
 package chainmail.driver.cli;
 
+import chainmail.driver.output.Rows;
 import chainmail.io.gaugefile.FieldFile;
 import chainmail.io.study.Extents;
 import java.nio.file.Path;

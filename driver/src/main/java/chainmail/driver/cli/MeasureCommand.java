@@ -1,5 +1,6 @@
 package chainmail.driver.cli;
 
+import chainmail.driver.output.Rows;
 import chainmail.driver.run.MeasureRun;
 import java.io.IOException;
 import java.util.ArrayList;

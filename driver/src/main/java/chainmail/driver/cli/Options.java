@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toMap;
 import static picocli.CommandLine.ScopeType.INHERIT;
 
 import chainmail.driver.catalog.Catalog;
+import chainmail.driver.output.Format;
 import chainmail.driver.spark.SparkSettings;
 import chainmail.executor.Devices;
 import chainmail.io.BadInputException;

@@ -1,5 +1,6 @@
 package chainmail.driver.cli;
 
+import chainmail.driver.output.Rows;
 import chainmail.driver.plan.FieldBudget;
 import chainmail.driver.plan.Forecast;
 import chainmail.driver.plan.Plan;

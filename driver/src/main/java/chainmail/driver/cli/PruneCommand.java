@@ -3,6 +3,7 @@ package chainmail.driver.cli;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 
+import chainmail.driver.output.Rows;
 import chainmail.io.BadInputException;
 import chainmail.io.ensemble.Ensemble;
 import chainmail.io.store.Checkpoint;

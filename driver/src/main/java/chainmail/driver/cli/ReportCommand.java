@@ -3,6 +3,7 @@ package chainmail.driver.cli;
 import chainmail.driver.analysis.Studies;
 import chainmail.driver.catalog.Catalog;
 import chainmail.driver.catalog.OpenStudy;
+import chainmail.driver.output.Rows;
 import chainmail.driver.report.Report;
 import chainmail.io.BadInputException;
 import chainmail.io.store.Location;

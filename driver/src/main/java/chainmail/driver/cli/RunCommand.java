@@ -2,6 +2,7 @@ package chainmail.driver.cli;
 
 import chainmail.driver.analysis.EstimateRow;
 import chainmail.driver.analysis.stats.Estimate;
+import chainmail.driver.output.Rows;
 import chainmail.driver.plan.Standing;
 import chainmail.driver.run.GenerateRun;
 import chainmail.driver.run.RunRequest;

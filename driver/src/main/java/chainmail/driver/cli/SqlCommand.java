@@ -1,6 +1,7 @@
 package chainmail.driver.cli;
 
 import chainmail.driver.catalog.Catalog;
+import chainmail.driver.sql.Queries;
 import chainmail.driver.sql.SqlTables;
 import chainmail.io.BadInputException;
 import java.io.IOException;

@@ -3,6 +3,7 @@ package chainmail.driver.cli;
 import static java.util.stream.Collectors.toSet;
 
 import chainmail.driver.catalog.OpenStudy;
+import chainmail.driver.output.Rows;
 import chainmail.driver.plan.Standing;
 import chainmail.driver.plan.Survey;
 import chainmail.io.ensemble.Ensemble;

@@ -1,5 +1,6 @@
 package chainmail.driver.cli;
 
+import chainmail.driver.output.Rows;
 import java.io.PrintWriter;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Model.CommandSpec;

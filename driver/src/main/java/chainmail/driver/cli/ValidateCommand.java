@@ -1,5 +1,7 @@
 package chainmail.driver.cli;
 
+import chainmail.driver.output.Format;
+import chainmail.driver.output.Rows;
 import chainmail.executor.Devices;
 import chainmail.executor.device.Device;
 import chainmail.executor.validation.ReferenceCase;

@@ -1,5 +1,6 @@
 package chainmail.driver.cli;
 
+import chainmail.driver.output.Rows;
 import chainmail.io.config.Spelling;
 import chainmail.io.inventory.Audit;
 import chainmail.io.store.Damage;

@@ -1,4 +1,4 @@
-package chainmail.driver.cli;
+package chainmail.driver.output;
 
 import static java.util.stream.Collectors.joining;
 
@@ -19,7 +19,7 @@ import java.util.Map;
 import java.util.regex.Pattern;
 
 /** How rows are printed. A table rounds for the eye; CSV and JSON keep every digit. */
-enum Format {
+public enum Format {
   TABLE,
   CSV,
   JSON;
@@ -60,7 +60,7 @@ enum Format {
     void write(JsonGenerator json) throws IOException;
   }
 
-  void print(Rows rows, PrintWriter out) {
+  public void print(Rows rows, PrintWriter out) {
     switch (this) {
       case TABLE -> printTable(rows, out);
       case CSV -> printCsv(rows, out);

@@ -1,4 +1,4 @@
-package chainmail.driver.cli;
+package chainmail.driver.output;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

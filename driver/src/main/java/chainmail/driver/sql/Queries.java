@@ -1,5 +1,6 @@
-package chainmail.driver.cli;
+package chainmail.driver.sql;
 
+import chainmail.driver.output.Rows;
 import chainmail.io.BadInputException;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -15,11 +16,11 @@ import org.apache.spark.sql.catalyst.parser.ParseException;
 import org.apache.spark.sql.catalyst.parser.ParserInterface;
 
 /** Turns Spark's results into printable rows. */
-final class Queries {
+public final class Queries {
   private Queries() {}
 
   /** A query that Spark cannot parse or resolve is bad input. */
-  static Rows run(SparkSession spark, String query) {
+  public static Rows run(SparkSession spark, String query) {
     try {
       requireReading(spark, query);
       return collect(spark.sql(query));

@@ -1,4 +1,4 @@
-package chainmail.driver.cli;
+package chainmail.driver.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import chainmail.driver.TestStudy;
 import chainmail.driver.catalog.Catalog;
 import chainmail.driver.spark.SparkSettings;
-import chainmail.driver.sql.SqlTables;
 import chainmail.io.store.Location;
 import java.io.IOException;
 import java.nio.file.Path;
