@@ -12,6 +12,7 @@ import com.typesafe.config.ConfigList;
 import com.typesafe.config.ConfigObject;
 import com.typesafe.config.ConfigOrigin;
 import com.typesafe.config.ConfigParseOptions;
+import com.typesafe.config.ConfigSyntax;
 import com.typesafe.config.ConfigUtil;
 import com.typesafe.config.ConfigValue;
 import com.typesafe.config.ConfigValueType;
@@ -63,6 +64,15 @@ public final class Hocon {
   public static Node text(String text, String source) {
     Hocon reader = new Hocon(source, Integer.MAX_VALUE);
     return reader.resolve(() -> reader.parse(text, Path.of(""), source));
+  }
+
+  /** JSON that we wrote ourselves, and so needs no check of its typing. */
+  public static Node json(String json, String source) {
+    Hocon reader = new Hocon(source, Integer.MAX_VALUE);
+    reader.outlines.put(source, new Outline("", source));
+    ConfigParseOptions options =
+        ConfigParseOptions.defaults().setOriginDescription(source).setSyntax(ConfigSyntax.JSON);
+    return reader.resolve(() -> ConfigFactory.parseString(json, options));
   }
 
   /** One KEY=VALUE of the command line. A value that is no list, object or string is plain text. */

@@ -35,7 +35,7 @@ final class StudyJson {
   }
 
   static Study read(String json) {
-    Section keys = new Section(Hocon.text(json, "the stored study"), "", new Faults());
+    Section keys = new Section(Hocon.json(json, "the stored study"), "", new Faults());
     int version = keys.count("format_version", 1, Integer.MAX_VALUE);
     if (version > FORMAT_VERSION) {
       throw new BadInputException(
