@@ -69,10 +69,6 @@ public final class JsonObject {
     return this;
   }
 
-  public boolean isEmpty() {
-    return members.isEmpty();
-  }
-
   @Override
   public String toString() {
     return members.entrySet().stream()

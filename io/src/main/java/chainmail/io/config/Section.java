@@ -215,16 +215,6 @@ public final class Section {
     return value;
   }
 
-  /** A list of constants of an enum. */
-  public <E extends Enum<E>> List<E> choices(String key, Class<E> type, List<E> fallback) {
-    List<E> values =
-        has(key)
-            ? items(key).stream().flatMap(node -> constant(key, node, type).stream()).toList()
-            : fallback;
-    read.putList(key, values, value -> '"' + Spelling.of(value) + '"');
-    return values;
-  }
-
   /** A nested object, which is empty if the key is left out. */
   public Section section(String key) {
     Section child = child(find(key).orElse(new Node.Absent(place)), join(path, key));

@@ -67,7 +67,7 @@ final class Substitutions {
       long visitsBefore = history.visits;
       Assignment assignment = history.assignments.get(index);
       long length =
-          assignment.length() + assignment.path().get(assignment.path().size() - 1).length();
+          (long) assignment.length() + assignment.path().get(assignment.path().size() - 1).length();
       for (List<String> reference : assignment.references()) {
         length += length > limit ? 0 : referenced(reference);
       }
