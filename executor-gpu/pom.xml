@@ -29,6 +29,16 @@
       <groupId>org.jcuda</groupId>
       <artifactId>jcuda</artifactId>
       <version>12.6.0</version>
+      <exclusions>
+        <!-- It would be chosen by the processor that builds, and none exists for Arm. -->
+        <exclusion><groupId>org.jcuda</groupId><artifactId>jcuda-natives</artifactId></exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.jcuda</groupId>
+      <artifactId>jcuda-natives</artifactId>
+      <version>12.6.0</version>
+      <classifier>linux-x86_64</classifier>
     </dependency>
   </dependencies>
 </project>

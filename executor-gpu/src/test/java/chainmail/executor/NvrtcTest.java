@@ -94,7 +94,7 @@ class NvrtcTest {
 
   private static Nvrtc nvrtc() {
     try {
-      return new Nvrtc(90);
+      return Nvrtc.choose(90, 13_000);
     } catch (DeviceUnavailableException e) {
       assertThat(System.getenv("CHAINMAIL_NVRTC")).as("NVRTC is named, and so must load").isNull();
       return Assumptions.abort("Skipped: " + e.getMessage());

@@ -41,6 +41,11 @@ public final class KernelCache {
     void compile(String text, Path target) throws IOException;
   }
 
+  /** What a file is to hold. */
+  public interface Content {
+    void writeTo(Path target) throws IOException;
+  }
+
   static {
     Runtime.getRuntime().addShutdownHook(new Thread(KernelCache::finishCompiling));
   }
@@ -77,7 +82,8 @@ public final class KernelCache {
                 ? started
                 : Files.exists(file)
                     ? CompletableFuture.completedFuture(file)
-                    : CompletableFuture.supplyAsync(() -> build(compiler, text, file), COMPILERS));
+                    : CompletableFuture.supplyAsync(
+                        () -> build(file, target -> compiler.compile(text, target)), COMPILERS));
   }
 
   /** Waits for a compilation, and throws what it threw. */
@@ -89,11 +95,17 @@ public final class KernelCache {
     }
   }
 
-  private static Path build(Compiler compiler, String text, Path file) {
+  /** A file of the cache under a fixed name, which is written if it is not there. */
+  public static Path stored(String name, Content content) {
+    Path file = folder().resolve(name);
+    return Files.exists(file) ? file : build(file, content);
+  }
+
+  private static Path build(Path file, Content content) {
     try {
       Path partial = Files.createTempFile(Files.createDirectories(folder()), "partial", ".tmp");
       try {
-        compiler.compile(text, partial);
+        content.writeTo(partial);
         try (FileChannel written = FileChannel.open(partial, StandardOpenOption.WRITE)) {
           written.force(true);
         }

@@ -3,14 +3,12 @@ package chainmail.executor.device.cuda;
 import static chainmail.executor.device.cuda.Driver.check;
 
 import chainmail.executor.device.Device;
-import chainmail.executor.device.DeviceUnavailableException;
 import chainmail.executor.device.KernelCache;
 import chainmail.executor.device.KernelSource;
 import chainmail.executor.device.Launch;
 import chainmail.executor.device.OutOfDeviceMemoryException;
 import chainmail.executor.device.Profile;
 import java.nio.ByteBuffer;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -19,79 +17,63 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import jcuda.Pointer;
-import jcuda.driver.CUcontext;
-import jcuda.driver.CUdevice;
-import jcuda.driver.CUdevice_attribute;
-import jcuda.driver.CUdeviceptr;
-import jcuda.driver.CUevent;
-import jcuda.driver.CUgraph;
-import jcuda.driver.CUgraphExec;
-import jcuda.driver.CUmodule;
+import java.util.function.ToIntFunction;
 import jcuda.driver.CUresult;
 import jcuda.driver.CUstreamCaptureMode;
 import jcuda.driver.CUstream_flags;
-import jcuda.driver.JCudaDriver;
 
 /** One stream on one GPU, through CUDA's driver API. Several may share a GPU. */
 public final class CudaDevice implements Device {
-  private final CUdevice device = new CUdevice();
-  private final CUcontext context = new CUcontext();
-  private final Handles.Stream stream = new Handles.Stream();
+  private final Driver driver = Driver.load();
+  private final DriverApi api = driver.api();
+  private final int device;
+  private final long context;
+  private final long stream;
   private final Nvrtc compiler;
   private final Profile profile = new Profile(EventMark::new);
   private final Map<KernelSource, Program> programs = new HashMap<>();
-  private final List<CUmodule> modules = new ArrayList<>();
-  private final List<CUevent> events = new ArrayList<>();
-  private final Deque<CUevent> idleEvents = new ArrayDeque<>();
-  private final Map<Long, CUdeviceptr> allocations = new HashMap<>();
+  private final List<Long> modules = new ArrayList<>();
+  private final List<Long> events = new ArrayList<>();
+  private final Deque<Long> idleEvents = new ArrayDeque<>();
   private final boolean canOverlap;
   private boolean loadingOnly;
   private boolean capturing;
 
   /** Opens the GPU of this index among those that the process can see. */
   public CudaDevice(int index) {
-    Driver.load();
-    int result = JCudaDriver.cuDeviceGet(device, index);
-    if (result != CUresult.CUDA_SUCCESS) {
-      throw Driver.unusable(result);
-    }
-    int capability =
-        10 * attribute(CUdevice_attribute.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR)
-            + attribute(CUdevice_attribute.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
-    compiler = new Nvrtc(capability);
-    canOverlap = OverlappedLaunch.isSupported(capability);
-    check(JCudaDriver.cuDevicePrimaryCtxRetain(context, device));
+    device = driver.device(index);
+    compiler = Nvrtc.choose(driver.capability(device), driver.version());
+    canOverlap = OverlappedLaunch.isSupported(compiler.architecture(), driver.version());
+    context = created(handle -> api.cuDevicePrimaryCtxRetain(handle, device));
     bind();
-    check(JCudaDriver.cuStreamCreate(stream, CUstream_flags.CU_STREAM_NON_BLOCKING));
+    stream = created(handle -> api.cuStreamCreate(handle, CUstream_flags.CU_STREAM_NON_BLOCKING));
   }
 
-  /** Whether there is a driver that sees a GPU. */
+  /** Opens the GPU or MIG instance of this UUID, which is then the only one of this process. */
+  public static CudaDevice named(String uuid) {
+    Driver.confineTo(uuid);
+    return new CudaDevice(0);
+  }
+
+  /** Whether this process has been given an NVIDIA card, though perhaps with a broken driver. */
   public static boolean isPresent() {
-    try {
-      Driver.load();
-      return true;
-    } catch (DeviceUnavailableException e) {
-      return false;
-    }
+    return Driver.hasCard();
   }
 
-  private int attribute(int which) {
-    int[] value = new int[1];
-    check(JCudaDriver.cuDeviceGetAttribute(value, which, device));
-    return value[0];
+  private static long created(ToIntFunction<long[]> call) {
+    long[] handle = new long[1];
+    check(call.applyAsInt(handle));
+    return handle[0];
   }
 
   /** A context belongs to threads, and Spark hands a device from one task's thread to the next. */
   private void bind() {
-    check(JCudaDriver.cuCtxSetCurrent(context));
+    check(api.cuCtxSetCurrent(context));
   }
 
   @Override
   public String name() {
-    byte[] name = new byte[256];
-    check(JCudaDriver.cuDeviceGetName(name, name.length, device));
-    return new String(name, StandardCharsets.US_ASCII).split("\0", 2)[0];
+    return driver.name(device);
   }
 
   @Override
@@ -103,7 +85,7 @@ public final class CudaDevice implements Device {
   public long freeBytes() {
     bind();
     long[] free = new long[1];
-    check(JCudaDriver.cuMemGetInfo(free, new long[1]));
+    check(api.cuMemGetInfo(free, new long[1]));
     return free[0];
   }
 
@@ -112,48 +94,43 @@ public final class CudaDevice implements Device {
     return profile;
   }
 
-  private static CUdeviceptr at(long address) {
-    return new CUdeviceptr().withByteOffset(address);
-  }
-
   @Override
   public long allocate(long bytes) {
     bind();
-    Handles.Address address = new Handles.Address();
-    int result = JCudaDriver.cuMemAlloc(address, bytes);
+    long[] address = new long[1];
+    int result = api.cuMemAlloc(address, bytes);
     if (result == CUresult.CUDA_ERROR_OUT_OF_MEMORY) {
       throw new OutOfDeviceMemoryException(bytes, freeBytes());
     }
     check(result);
-    check(JCudaDriver.cuMemsetD8Async(address, (byte) 0, bytes, stream));
-    allocations.put(address.value(), address);
-    return address.value();
+    check(api.cuMemsetD8Async(address[0], (byte) 0, bytes, stream));
+    return address[0];
   }
 
   @Override
   public void free(long address) {
     synchronize();
-    check(JCudaDriver.cuMemFree(allocations.remove(address)));
+    check(api.cuMemFree(address));
   }
 
   @Override
   public void upload(long address, ByteBuffer from) {
     bind();
     // The driver stages memory that is not pinned before it returns.
-    check(JCudaDriver.cuMemcpyHtoDAsync(at(address), Pointer.to(from), from.capacity(), stream));
+    check(api.cuMemcpyHtoDAsync(address, from.duplicate().clear(), from.capacity(), stream));
   }
 
   @Override
   public void download(long address, ByteBuffer to) {
     bind();
-    check(JCudaDriver.cuMemcpyDtoHAsync(Pointer.to(to), at(address), to.capacity(), stream));
+    check(api.cuMemcpyDtoHAsync(to.duplicate().clear(), address, to.capacity(), stream));
     synchronize();
   }
 
   @Override
   public void copy(long to, long from, long bytes) {
     bind();
-    check(JCudaDriver.cuMemcpyDtoDAsync(at(to), at(from), bytes, stream));
+    check(api.cuMemcpyDtoDAsync(to, from, bytes, stream));
   }
 
   @Override
@@ -164,7 +141,7 @@ public final class CudaDevice implements Device {
   private final class CudaProgram implements Program {
     private final int threads;
     private final CompletableFuture<Path> compilation;
-    private Handles.Function function;
+    private long function;
 
     CudaProgram(KernelSource source) {
       threads = source.threads();
@@ -174,30 +151,26 @@ public final class CudaDevice implements Device {
     @Override
     public void launch(Launch launch) {
       bind();
-      if (function == null) {
+      if (function == 0) {
         profile.run(Profile.Work.COMPILING, "compile", this::load);
       }
       if (loadingOnly) {
         return;
       }
       if (capturing && canOverlap) {
-        OverlappedLaunch.launch(function, launch, threads, stream);
+        OverlappedLaunch.launch(driver.library(), function, launch, threads, stream);
         return;
       }
-      Pointer parameters = Pointer.to(Pointer.to(launch.words()));
-      int blocks = launch.blocksPerChain();
       check(
-          JCudaDriver.cuLaunchKernel(
-              function, blocks, launch.chains(), 1, threads, 1, 1, 0, stream, parameters, null));
+          api.launch(
+              function, launch.blocksPerChain(), launch.chains(), threads, stream, launch.words()));
     }
 
     private void load() {
-      CUmodule module = new CUmodule();
-      check(JCudaDriver.cuModuleLoad(module, KernelCache.await(compilation).toString()));
+      String file = KernelCache.await(compilation).toString();
+      long module = created(handle -> api.cuModuleLoad(handle, file));
       modules.add(module);
-      Handles.Function loaded = new Handles.Function();
-      check(JCudaDriver.cuModuleGetFunction(loaded, module, "run"));
-      function = loaded;
+      function = created(handle -> api.cuModuleGetFunction(handle, module, "run"));
     }
   }
 
@@ -211,57 +184,53 @@ public final class CudaDevice implements Device {
       loadingOnly = false;
     }
     bind();
-    CUgraph graph = new CUgraph();
-    check(
-        JCudaDriver.cuStreamBeginCapture(
-            stream, CUstreamCaptureMode.CU_STREAM_CAPTURE_MODE_RELAXED));
+    long[] graph = new long[1];
+    check(api.cuStreamBeginCapture(stream, CUstreamCaptureMode.CU_STREAM_CAPTURE_MODE_RELAXED));
     capturing = true;
     try {
       launches.run();
     } finally {
       capturing = false;
-      check(JCudaDriver.cuStreamEndCapture(stream, graph));
+      check(api.cuStreamEndCapture(stream, graph));
     }
-    CUgraphExec executable = new CUgraphExec();
-    check(JCudaDriver.cuGraphInstantiate(executable, graph, 0L));
-    check(JCudaDriver.cuGraphDestroy(graph));
+    long executable = created(handle -> api.cuGraphInstantiateWithFlags(handle, graph[0], 0));
+    check(api.cuGraphDestroy(graph[0]));
     return new Graph() {
       @Override
       public void replay() {
         bind();
-        check(JCudaDriver.cuGraphLaunch(executable, stream));
+        check(api.cuGraphLaunch(executable, stream));
       }
 
       @Override
       public void close() {
         bind();
-        check(JCudaDriver.cuGraphExecDestroy(executable));
+        check(api.cuGraphExecDestroy(executable));
       }
     };
   }
 
   private final class EventMark implements Profile.Mark {
-    private final CUevent event;
+    private final long event;
 
     EventMark() {
       bind();
       if (idleEvents.isEmpty()) {
-        CUevent created = new CUevent();
-        check(JCudaDriver.cuEventCreate(created, 0));
-        events.add(created);
-        idleEvents.push(created);
+        long fresh = created(handle -> api.cuEventCreate(handle, 0));
+        events.add(fresh);
+        idleEvents.push(fresh);
       }
       event = idleEvents.pop();
-      check(JCudaDriver.cuEventRecord(event, stream));
+      check(api.cuEventRecord(event, stream));
     }
 
     @Override
     public double secondsUntil(Profile.Mark later) {
       bind();
-      CUevent end = ((EventMark) later).event;
+      long end = ((EventMark) later).event;
       float[] milliseconds = new float[1];
-      check(JCudaDriver.cuEventSynchronize(end));
-      check(JCudaDriver.cuEventElapsedTime(milliseconds, event, end));
+      check(api.cuEventSynchronize(end));
+      check(api.cuEventElapsedTime(milliseconds, event, end));
       idleEvents.push(event);
       return milliseconds[0] * 1e-3;
     }
@@ -270,15 +239,15 @@ public final class CudaDevice implements Device {
   @Override
   public void synchronize() {
     bind();
-    check(JCudaDriver.cuStreamSynchronize(stream));
+    check(api.cuStreamSynchronize(stream));
   }
 
   @Override
   public void close() {
     synchronize();
-    events.forEach(event -> check(JCudaDriver.cuEventDestroy(event)));
-    modules.forEach(module -> check(JCudaDriver.cuModuleUnload(module)));
-    check(JCudaDriver.cuStreamDestroy(stream));
-    check(JCudaDriver.cuDevicePrimaryCtxRelease(device));
+    events.forEach(event -> check(api.cuEventDestroy(event)));
+    modules.forEach(module -> check(api.cuModuleUnload(module)));
+    check(api.cuStreamDestroy(stream));
+    check(api.cuDevicePrimaryCtxRelease(device));
   }
 }

@@ -12,14 +12,22 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** NVIDIA's run-time compiler, of CUDA 12 or 13. It needs no GPU. */
 public final class Nvrtc implements KernelCache.Compiler {
   /** JCuda's own binding loads only CUDA 12. */
   private interface Api extends Library {
     int nvrtcVersion(IntByReference major, IntByReference minor);
+
+    int nvrtcGetNumSupportedArchs(IntByReference count);
+
+    int nvrtcGetSupportedArchs(int[] architectures);
 
     int nvrtcCreateProgram(
         PointerByReference program,
@@ -39,53 +47,122 @@ public final class Nvrtc implements KernelCache.Compiler {
 
     int nvrtcGetCUBIN(Pointer program, byte[] cubin);
 
+    int nvrtcGetPTXSize(Pointer program, LongByReference size);
+
+    int nvrtcGetPTX(Pointer program, byte[] ptx);
+
     int nvrtcDestroyProgram(PointerByReference program);
   }
 
-  private final Api api = load();
+  private final Api api;
+  private final int architecture;
+  private final boolean machineCode;
   private final String[] options;
 
-  /** A compiler for one compute capability, such as 90. */
-  public Nvrtc(int capability) {
-    options =
-        new String[] {"--std=c++17", "-default-device", "--gpu-architecture=sm_" + capability};
+  private Nvrtc(Api api, int architecture, int capability) {
+    this.api = api;
+    this.architecture = architecture;
+    machineCode = architecture == capability;
+    String target = (machineCode ? "sm_" : "compute_") + architecture;
+    options = new String[] {"--std=c++17", "-default-device", "--gpu-architecture=" + target};
   }
 
-  private static Api load() {
-    String named = System.getenv("CHAINMAIL_NVRTC");
-    String toolkit = System.getenv().getOrDefault("CUDA_HOME", "/usr/local/cuda") + "/lib64/";
-    List<String> candidates =
-        named != null
-            ? List.of(named)
-            : List.of(
-                "libnvrtc.so.13",
-                "libnvrtc.so.12",
-                toolkit + "libnvrtc.so.13",
-                toolkit + "libnvrtc.so.12");
-    UnsatisfiedLinkError failure = null;
-    for (String candidate : candidates) {
+  /**
+   * The first installed compiler that knows a card. For a card that is newer than all of them, the
+   * best one writes PTX, which the driver then compiles.
+   *
+   * @param capability of the card, such as 90
+   * @param driverVersion the newest CUDA that the driver runs, such as 12040
+   */
+  public static Nvrtc choose(int capability, int driverVersion) {
+    return choose(capability, driverVersion, candidates());
+  }
+
+  static Nvrtc choose(int capability, int driverVersion, List<String> files) {
+    Optional<Nvrtc> ptx = Optional.empty();
+    List<String> unfit = new ArrayList<>();
+    UnsatisfiedLinkError missing = null;
+    for (String file : files) {
+      Api api;
       try {
-        return Native.load(candidate, Api.class);
+        api = Native.load(file, Api.class);
       } catch (UnsatisfiedLinkError e) {
-        failure = e;
+        missing = e;
+        continue;
+      }
+      Version version = Version.of(api);
+      int nearest = architectures(api).filter(known -> known <= capability).max().orElse(0);
+      if (version.major() > driverVersion / 1000) {
+        unfit.add(version + " needs a newer driver");
+      } else if (nearest == 0) {
+        unfit.add(version + " no longer knows it");
+      } else if (nearest == capability) {
+        return new Nvrtc(api, capability, capability);
+      } else if (nearest > ptx.map(Nvrtc::architecture).orElse(0)) {
+        ptx = Optional.of(new Nvrtc(api, nearest, capability));
       }
     }
+    if (ptx.isPresent()) {
+      return ptx.get();
+    }
+    String cause =
+        unfit.isEmpty()
+            ? "NVRTC was not found: install the CUDA toolkit 12 or 13"
+            : "No NVRTC compiles for this GPU (sm_%s; %s): install the CUDA toolkit 12"
+                .formatted(capability, String.join("; ", new LinkedHashSet<>(unfit)));
     throw new DeviceUnavailableException(
-        "NVRTC was not found: install the CUDA toolkit 12 or 13 (or conda-forge's cuda-nvrtc), or name its libnvrtc.so in CHAINMAIL_NVRTC.",
-        failure);
+        cause + " (or conda-forge's cuda-nvrtc), or name its libnvrtc.so in CHAINMAIL_NVRTC.",
+        missing);
+  }
+
+  private static List<String> candidates() {
+    String named = System.getenv("CHAINMAIL_NVRTC");
+    String toolkit = System.getenv().getOrDefault("CUDA_HOME", "/usr/local/cuda") + "/lib64/";
+    return named != null
+        ? Arrays.stream(named.split(":", -1)).filter(file -> !file.isEmpty()).toList()
+        : List.of(
+            "libnvrtc.so.13",
+            "libnvrtc.so.12",
+            toolkit + "libnvrtc.so.13",
+            toolkit + "libnvrtc.so.12",
+            "/usr/local/cuda-12/lib64/libnvrtc.so.12");
+  }
+
+  private static IntStream architectures(Api api) {
+    IntByReference count = new IntByReference();
+    check(api.nvrtcGetNumSupportedArchs(count));
+    int[] architectures = new int[count.getValue()];
+    check(api.nvrtcGetSupportedArchs(architectures));
+    return IntStream.of(architectures);
+  }
+
+  private record Version(int major, int minor) {
+    static Version of(Api api) {
+      IntByReference major = new IntByReference();
+      IntByReference minor = new IntByReference();
+      check(api.nvrtcVersion(major, minor));
+      return new Version(major.getValue(), minor.getValue());
+    }
+
+    @Override
+    public String toString() {
+      return "NVRTC " + major + "." + minor;
+    }
+  }
+
+  /** What kernels are compiled for: the card's capability, or an older one. */
+  int architecture() {
+    return architecture;
   }
 
   @Override
   public String identity() {
-    IntByReference major = new IntByReference();
-    IntByReference minor = new IntByReference();
-    check(api.nvrtcVersion(major, minor));
-    return "NVRTC " + major.getValue() + "." + minor.getValue() + Arrays.toString(options);
+    return Version.of(api) + Arrays.toString(options);
   }
 
   @Override
   public String suffix() {
-    return ".cubin";
+    return machineCode ? ".cubin" : ".ptx";
   }
 
   @Override
@@ -104,10 +181,11 @@ public final class Nvrtc implements KernelCache.Compiler {
         throw new IllegalStateException(
             identity() + " failed on a kernel:\n" + Native.toString(log, StandardCharsets.UTF_8));
       }
-      check(api.nvrtcGetCUBINSize(program, size));
-      byte[] cubin = new byte[(int) size.getValue()];
-      check(api.nvrtcGetCUBIN(program, cubin));
-      Files.write(target, cubin);
+      check(
+          machineCode ? api.nvrtcGetCUBINSize(program, size) : api.nvrtcGetPTXSize(program, size));
+      byte[] code = new byte[(int) size.getValue()];
+      check(machineCode ? api.nvrtcGetCUBIN(program, code) : api.nvrtcGetPTX(program, code));
+      Files.write(target, code);
     } finally {
       check(api.nvrtcDestroyProgram(handle));
     }

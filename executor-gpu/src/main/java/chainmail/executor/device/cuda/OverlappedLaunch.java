@@ -3,11 +3,8 @@ package chainmail.executor.device.cuda;
 import static chainmail.executor.device.cuda.Driver.check;
 
 import chainmail.executor.device.Launch;
-import com.sun.jna.Library;
 import com.sun.jna.Memory;
-import com.sun.jna.Native;
 import com.sun.jna.Pointer;
-import jcuda.driver.JCudaDriver;
 
 /**
  * CUDA's programmatic dependent launch: a kernel starts as soon as the blocks of the one before it
@@ -21,23 +18,18 @@ final class OverlappedLaunch {
 
   private static final int PROGRAMMATIC_STREAM_SERIALIZATION = 6;
 
-  /** JCuda does not bind this. */
-  private interface Api extends Library {
-    Api LOADED = Native.load("libcuda.so.1", Api.class);
-
-    int cuLaunchKernelEx(Pointer config, long function, Pointer[] parameters, Pointer extra);
-  }
-
   private OverlappedLaunch() {}
 
-  static boolean isSupported(int capability) {
-    int[] driver = new int[1];
-    check(JCudaDriver.cuDriverGetVersion(driver));
-    return capability >= FIRST_CAPABILITY && driver[0] >= FIRST_DRIVER;
+  /** {@code architecture} is the one that kernels are compiled for. */
+  static boolean isSupported(int architecture, int driverVersion) {
+    return architecture >= FIRST_CAPABILITY && driverVersion >= FIRST_DRIVER;
   }
 
-  /** The offsets are those of CUlaunchAttribute and CUlaunchConfig in cuda.h. */
-  static void launch(Handles.Function function, Launch launch, int threads, Handles.Stream stream) {
+  /**
+   * JCuda does not bind this call. The offsets are those of CUlaunchAttribute and CUlaunchConfig in
+   * cuda.h.
+   */
+  static void launch(LibCuda cuda, long function, Launch launch, int threads, long stream) {
     long[] words = launch.words();
     try (Memory attribute = new Memory(72);
         Memory config = new Memory(56);
@@ -47,11 +39,11 @@ final class OverlappedLaunch {
       attribute.setInt(8, 1);
       int[] gridBlockAndShared = {launch.blocksPerChain(), launch.chains(), 1, threads, 1, 1, 0};
       config.write(0, gridBlockAndShared, 0, gridBlockAndShared.length);
-      config.setLong(32, stream.value());
+      config.setLong(32, stream);
       config.setPointer(40, attribute);
       config.setInt(48, 1);
       call.write(0, words, 0, words.length);
-      check(Api.LOADED.cuLaunchKernelEx(config, function.value(), new Pointer[] {call}, null));
+      check(cuda.cuLaunchKernelEx(config, function, new Pointer[] {call}, null));
     }
   }
 }

@@ -1,2 +1,2 @@
-/** The device that is an NVIDIA GPU, through JCuda and NVRTC. */
+/** The device that is an NVIDIA GPU, through its driver and NVRTC. */
 package chainmail.executor.device.cuda;
