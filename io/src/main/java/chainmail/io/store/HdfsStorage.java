@@ -26,19 +26,33 @@ record HdfsStorage(FileContext files, String root) implements Storage {
   private static final Map<URI, FileContext> CONTEXTS = new ConcurrentHashMap<>();
 
   static Storage of(Location location) {
+    URI nameNode = new Path(location.address()).toUri().resolve("/");
+    FileContext files =
+        CONTEXTS.computeIfAbsent(nameNode, u -> connect(u, settings(location.hadoopSettings())));
+    return new HdfsStorage(files, location.address());
+  }
+
+  /** Puts the default name node into an address without one; executors may not know it. */
+  static String qualified(String address, Map<String, String> hadoopSettings) {
+    if (address.matches("(?s)hdfs://[^/].*")) {
+      return address;
+    }
+    URI nameNode = FileSystem.getDefaultUri(settings(hadoopSettings));
+    if (!"hdfs".equals(nameNode.getScheme()) || nameNode.getAuthority() == null) {
+      throw new BadInputException(
+          address
+              + ": names no name node, and fs.defaultFS is not HDFS; set HADOOP_CONF_DIR, or write hdfs://HOST:PORT/");
+    }
+    return "hdfs://" + nameNode.getAuthority() + address.replaceFirst("hdfs:/+", "/");
+  }
+
+  private static Configuration settings(Map<String, String> given) {
     Configuration settings = new Configuration();
     // Closing a small file waits for the name node, by default in steps of 400 ms.
     settings.setInt("dfs.client.block.write.locateFollowingBlock.initial.delay.ms", 5);
     settings.setInt("dfs.client.block.write.locateFollowingBlock.retries", 14);
-    location.hadoopSettings().forEach(settings::set);
-    URI uri = new Path(location.address()).toUri();
-    URI nameNode = uri.getAuthority() == null ? FileSystem.getDefaultUri(settings) : uri;
-    if (!"hdfs".equals(nameNode.getScheme())) {
-      throw new BadInputException(
-          location + ": names no name node, and fs.defaultFS is not HDFS; write hdfs://HOST:PORT/");
-    }
-    FileContext files = CONTEXTS.computeIfAbsent(nameNode.resolve("/"), u -> connect(u, settings));
-    return new HdfsStorage(files, location.address());
+    given.forEach(settings::set);
+    return settings;
   }
 
   private static FileContext connect(URI nameNode, Configuration settings) {

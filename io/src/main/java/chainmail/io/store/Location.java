@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
 /**
  * A folder or file, named so that every machine finds the same one.
  *
- * @param address an absolute path, or an {@code hdfs:} URI
+ * @param address an absolute path, or an {@code hdfs:} URI with its name node
  * @param hadoopSettings beyond those of the machine's Hadoop configuration
  */
 public record Location(String address, Map<String, String> hadoopSettings) implements Serializable {
@@ -32,7 +32,8 @@ public record Location(String address, Map<String, String> hadoopSettings) imple
     Matcher scheme = SCHEME.matcher(typed);
     String prefix = scheme.lookingAt() ? scheme.group().toLowerCase(Locale.ROOT) : "";
     if (prefix.equals("hdfs:/")) {
-      return new Location(prefix + typed.substring(prefix.length()), hadoopSettings);
+      String address = prefix + typed.substring(prefix.length());
+      return new Location(HdfsStorage.qualified(address, hadoopSettings), hadoopSettings);
     }
     if (!prefix.isEmpty() && !prefix.startsWith("file:")) {
       throw new BadInputException(

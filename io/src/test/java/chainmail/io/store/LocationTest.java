@@ -25,6 +25,16 @@ class LocationTest {
     assertThat(Location.of(typed, Map.of()).address()).isEqualTo(address);
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"hdfs:///runs/a b", "hdfs:/runs/a b"})
+  void anAddressWithoutANameNodeGetsTheDefaultOne(String typed) {
+    assertThat(Location.of(typed, Map.of("fs.defaultFS", "hdfs://node:8020/")).address())
+        .isEqualTo("hdfs://node:8020/runs/a b");
+    assertThatThrownBy(() -> Location.of(typed, Map.of()))
+        .isInstanceOf(BadInputException.class)
+        .hasMessageContaining("names no name node");
+  }
+
   @Test
   void aRelativePathIsFixedWhereTheDriverStands() {
     assertThat(Location.of("beta:2", Map.of())).isEqualTo(Location.of(Path.of("beta:2")));
