@@ -61,6 +61,19 @@
         <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
       </exclusions>
     </dependency>
+    <!-- The mini cluster's YARN needs these two. -->
+    <dependency>
+      <groupId>org.bouncycastle</groupId>
+      <artifactId>bcpkix-jdk18on</artifactId>
+      <version>1.78.1</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>javax.xml.bind</groupId>
+      <artifactId>jaxb-api</artifactId>
+      <version>2.2.11</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -84,6 +97,7 @@
                     <!-- Only CUDA's driver API is used. -->
                     <exclude>lib/*JNvPTXCompiler*</exclude>
                     <exclude>lib/*JCudaRuntime*</exclude>
+                    <exclude>lib/*JNvrtc*</exclude>
                   </excludes>
                 </filter>
                 <filter>
@@ -92,6 +106,7 @@
                     <include>**/5.3.1/dist/echarts.min.js</include>
                     <include>**/5.3.1/LICENSE</include>
                     <include>**/5.3.1/NOTICE</include>
+                    <include>**/5.3.1/licenses/*</include>
                   </includes>
                 </filter>
               </filters>

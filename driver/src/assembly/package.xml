@@ -2,6 +2,9 @@
 <assembly xmlns="http://maven.apache.org/ASSEMBLY/2.2.0">
   <id>package</id>
   <formats><format>tar.gz</format></formats>
+  <files>
+    <file><source>src/main/resources/META-INF/THIRD-PARTY.txt</source></file>
+  </files>
   <fileSets>
     <fileSet>
       <directory>${project.basedir}/..</directory>
