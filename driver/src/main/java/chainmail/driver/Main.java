@@ -3,6 +3,9 @@ package chainmail.driver;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import chainmail.driver.cli.Chainmail;
+import chainmail.driver.cli.ExitStatus;
+import chainmail.driver.spark.DeployMode;
+import chainmail.driver.spark.YarnDriver;
 import java.io.PrintWriter;
 
 /** The entry point, for the launcher and for spark-submit alike. */
@@ -12,8 +15,12 @@ public final class Main {
   public static void main(String[] args) {
     PrintWriter out = new PrintWriter(System.out, false, UTF_8);
     PrintWriter err = new PrintWriter(System.err, true, UTF_8);
+    if (DeployMode.isYarnCluster()) {
+      YarnDriver.run((o, e) -> Chainmail.execute(o, e, args), out, err, ExitStatus.STOPPED);
+      return;
+    }
     int status = Chainmail.execute(out, err, args);
-    if (status != 0) { // In cluster deploy mode YARN takes any exit for a failure.
+    if (status != ExitStatus.DONE) {
       System.exit(status);
     }
   }

@@ -5,7 +5,7 @@ import static chainmail.driver.Program.words;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import chainmail.io.table.Tables;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
@@ -13,11 +13,15 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The launcher, the package and the recipes, as processes. */
+/** The launcher and the package, as processes. */
 @Tag("slow")
 class LauncherIT {
   private static final String ENDLESS = TestStudy.ENDLESS + "chains = 1\n";
@@ -36,16 +40,46 @@ class LauncherIT {
     return status.status() == 0 && status.json().get(0).get("trajectories").asLong() > 0;
   }
 
+  private Program start(String hangUps, TestStudy study) throws IOException {
+    List<String> command =
+        new ArrayList<>(List.of("env", "--unset=SPARK_LOCAL_IP", hangUps, LAUNCHER));
+    command.addAll(study.words("run"));
+    return Program.start(folder, Map.of(), command);
+  }
+
+  private void hangUp(Program driver) throws Exception {
+    run(Map.of(), List.of("bash", "-c", "kill -HUP " + driver.process().pid()), 0);
+  }
+
   @Test
-  void sigtermStopsAtACommitAndStatusSeesTheRunBefore() throws Exception {
+  void sighupStopsAtACommitAndStatusSeesTheRunBefore() throws Exception {
     TestStudy study = TestStudy.in(folder, "stopped", ENDLESS);
-    try (Program driver = Program.start(folder, Map.of(), words(LAUNCHER, study.words("run")))) {
+    try (Program driver = start("--default-signal=HUP", study)) {
       driver.await(() -> isMoving(study));
       assertThat(Invocation.of("status", study.out()).out()).contains("running");
-      driver.stop();
+      assertThat(listeners(driver.process().pid()))
+          .as("a local master listens on 127.0.0.1 alone")
+          .isNotEmpty()
+          .allMatch(address -> address.contains("0100007F:"));
+      hangUp(driver);
+      driver.exitsWith(3);
     }
 
     assertThat(Invocation.of("status", study.out()).out()).contains("stopped");
+    study.isTheStartOfAnUndisturbedRun();
+  }
+
+  @Test
+  void underNohupOnlySigtermStopsARun() throws Exception {
+    TestStudy study = TestStudy.in(folder, "nohup", ENDLESS + "execution.checkpoint_interval = 0s");
+    try (Program driver = start("--ignore-signal=HUP", study)) {
+      driver.await(() -> study.committed().getMax() > 0);
+      hangUp(driver);
+      long goal = study.committed().getMax() + 100;
+      driver.await(() -> study.committed().getMax() > goal);
+      assertThat(driver.output()).doesNotContain("Stopping");
+      driver.stop();
+    }
     study.isTheStartOfAnUndisturbedRun();
   }
 
@@ -97,7 +131,41 @@ class LauncherIT {
     assertThat(output).contains("plaquette", "analyze runs/quickstart");
     assertThat(folder.resolve("runs/quickstart/tables/measurements")).isNotEmptyDirectory();
     assertThat(unpacked.listing()).isEqualTo(before);
+    carriesTheNoticeOfEveryLibrary(home);
     run(Map.of(), List.of("chmod", "-R", "u+w", home.toString()), 0);
+  }
+
+  /** A library's jar either holds its own notice, or is named in ours. */
+  private static void carriesTheNoticeOfEveryLibrary(Path home) throws IOException {
+    String notices = Files.readString(home.resolve("THIRD-PARTY.txt"));
+    for (File library : home.resolve("lib/spark/jars").toFile().listFiles()) {
+      try (ZipFile jar = new ZipFile(library)) {
+        if (jar.stream()
+            .noneMatch(
+                entry -> entry.getName().matches("(?i).*(licen[sc]e|notice)[^/]*(?<!\\.class)"))) {
+          String name = library.getName().replaceFirst("[-_]\\d.*", "");
+          assertThat(notices)
+              .containsAnyOf(
+                  " " + name,
+                  " " + name.replaceFirst("-.*", "") + "*",
+                  " " + name.replaceFirst("-.*", "-*"));
+        }
+      }
+    }
+    try (ZipFile jar = new ZipFile(home.resolve("lib/chainmail.jar").toFile())) {
+      List<String> entries = jar.stream().map(ZipEntry::getName).toList();
+      assertThat(entries).contains("META-INF/THIRD-PARTY.txt");
+      assertThat(entries)
+          .containsAll(
+              Pattern.compile("META-INF/\\S+\\w")
+                  .matcher(notices)
+                  .results()
+                  .map(MatchResult::group)
+                  .toList());
+      entries.stream()
+          .filter(name -> name.matches("META-INF/maven/(?!chainmail/).*/pom.xml"))
+          .forEach(name -> assertThat(notices).contains(name.split("/")[3]));
+    }
   }
 
   @Test
@@ -115,52 +183,14 @@ class LauncherIT {
         .contains("needs a UTF-8 locale");
   }
 
-  /** Stand-ins for Slurm's two commands; the master, the worker and spark-submit are real. */
-  @Test
-  void theSlurmRecipeRequeuesOnSpark4() throws Exception {
-    String spark = System.getenv("CHAINMAIL_SPARK4");
-    assumeTrue(spark != null, "CHAINMAIL_SPARK4 does not name a Spark 4");
-    Path bin = Files.createDirectory(folder.resolve("bin"));
-    Files.writeString(
-        bin.resolve("srun"), "#!/bin/bash\nwhile [[ $1 == --* ]]; do shift; done\nexec \"$@\"\n");
-    Files.writeString(bin.resolve("scontrol"), "#!/bin/bash\necho scontrol \"$@\"\n");
-    run(Map.of(), List.of("chmod", "-R", "+x", bin.toString()), 0);
-    Map<String, String> allocation =
-        Map.of(
-            "PATH",
-            bin + ":" + System.getenv("PATH"),
-            "SPARK_HOME",
-            spark,
-            "SPARK_LOCAL_IP",
-            "127.0.0.1",
-            "SPARK_MASTER_HOST",
-            "127.0.0.1",
-            "CHAINMAIL_HOME",
-            Path.of("").toAbsolutePath().toString(),
-            "CUDA_VISIBLE_DEVICES",
-            "3",
-            "TMPDIR",
-            folder.toString(),
-            "SLURM_JOB_ID",
-            Long.toString(ProcessHandle.current().pid()),
-            "SLURM_JOB_NUM_NODES",
-            "1",
-            "SLURM_CPUS_PER_TASK",
-            "2");
-    TestStudy study = TestStudy.in(folder, "queued 12:30 [1]", ENDLESS);
-    List<String> job = new ArrayList<>(study.words("run", "--conf", "spark.executor.memory=512m"));
-    job.set(0, Path.of("submit/slurm").toAbsolutePath().toString());
-
-    try (Program batch = Program.start(folder, allocation, job)) {
-      batch.await(() -> isMoving(study));
-      run(Map.of(), List.of("bash", "-c", "kill -USR1 " + batch.process().pid()), 0);
-      assertThat(batch.exitsWith(3)).contains("scontrol requeue");
-    }
-
-    String query = "SELECT version(), count(*) FROM trajectories";
-    assertThat(run(allocation, List.of(LAUNCHER, "sql", study.out(), query, "--format=csv"), 0))
-        .containsPattern("(?m)^4\\..*," + study.rows(Tables.TRAJECTORIES).size() + "$")
-        .doesNotContain("DAGScheduler");
-    study.isTheStartOfAnUndisturbedRun();
+  /** The local addresses on which a process listens, as /proc writes them. */
+  private List<String> listeners(long pid) throws Exception {
+    String sockets = run(Map.of(), List.of("sh", "-c", "ls -l /proc/" + pid + "/fd || true"), 0);
+    return run(Map.of(), List.of("sh", "-c", "cat /proc/net/tcp*"), 0)
+        .lines()
+        .map(line -> line.strip().split(" +"))
+        .filter(row -> row[3].equals("0A") && sockets.contains("socket:[" + row[9] + "]"))
+        .map(row -> row[1])
+        .toList();
   }
 }

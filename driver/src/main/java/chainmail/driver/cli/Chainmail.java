@@ -2,9 +2,11 @@ package chainmail.driver.cli;
 
 import chainmail.io.store.DamagedFileException;
 import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.InvalidPathException;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import picocli.CommandLine;
@@ -52,20 +54,24 @@ public final class Chainmail {
 
   @Mixin final Options options = new Options();
 
-  private Chainmail() {}
+  private final List<String> words;
+
+  private Chainmail(List<String> words) {
+    this.words = words;
+  }
 
   /** Runs one command, with its result on {@code out}, and returns the exit status. */
   public static int execute(PrintWriter out, PrintWriter err, String... args) {
+    Chainmail root = new Chainmail(List.of(args));
     Optional<String> garbled =
         Stream.concat(Stream.of(args), Stream.of(System.getProperty("user.dir")))
             .filter(Chainmail::isGarbled)
             .findFirst();
     if (garbled.isPresent()) {
-      err.println("chainmail: cannot decode " + garbled.get() + "; " + NEEDS_UTF8);
+      root.complain("cannot decode " + garbled.get() + "; " + NEEDS_UTF8, err);
       err.flush();
       return ExitStatus.BAD_INPUT;
     }
-    Chainmail root = new Chainmail();
     int status =
         new CommandLine(root)
             .setOut(out)
@@ -74,7 +80,7 @@ public final class Chainmail {
             .setCaseInsensitiveEnumValuesAllowed(true)
             .setOverwrittenOptionsAllowed(true)
             .setExecutionStrategy(Chainmail::checkAndRun)
-            .setParameterExceptionHandler((fault, unused) -> explainUsage(fault, err))
+            .setParameterExceptionHandler((fault, unused) -> root.explainUsage(fault, err))
             .setExecutionExceptionHandler((fault, command, parsed) -> root.explain(fault, err))
             .execute(args);
     if (out.checkError()) {
@@ -100,9 +106,9 @@ public final class Chainmail {
         || (word.contains("??") && !"UTF-8".equals(System.getProperty("native.encoding")));
   }
 
-  private static int explainUsage(ParameterException fault, PrintWriter err) {
+  private int explainUsage(ParameterException fault, PrintWriter err) {
     CommandLine command = fault.getCommandLine();
-    err.println("chainmail: " + fault.getMessage());
+    complain(fault.getMessage(), err);
     CommandLine.UnmatchedArgumentException.printSuggestions(fault, err);
     if (command.getParseResult() != null && command.getParseResult().originalArgs().isEmpty()) {
       command.usage(err);
@@ -114,10 +120,16 @@ public final class Chainmail {
 
   private int explain(Exception fault, PrintWriter err) {
     if (options.verbose) {
-      fault.printStackTrace(err);
+      StringWriter trace = new StringWriter();
+      fault.printStackTrace(new PrintWriter(trace));
+      err.print(options.redaction(words).text(trace.toString()));
     }
-    err.println("chainmail: " + describe(fault));
+    complain(describe(fault), err);
     return ExitStatus.of(fault);
+  }
+
+  private void complain(String message, PrintWriter err) {
+    err.println("chainmail: " + options.redaction(words).text(message));
   }
 
   /** The message of a file system's exception is often the bare path. */

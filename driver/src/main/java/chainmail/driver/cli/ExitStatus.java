@@ -5,8 +5,8 @@ import chainmail.io.BadInputException;
 import java.nio.file.InvalidPathException;
 
 /** What a command tells the shell. */
-final class ExitStatus {
-  static final int DONE = 0;
+public final class ExitStatus {
+  public static final int DONE = 0;
 
   /** A failure while running, a failed chain or a failed case. */
   static final int FAILED = 1;
@@ -15,7 +15,7 @@ final class ExitStatus {
   static final int BAD_INPUT = 2;
 
   /** Stopped at a commit with healthy work left; takes precedence over {@link #FAILED}. */
-  static final int STOPPED = 3;
+  public static final int STOPPED = 3;
 
   private ExitStatus() {}
 

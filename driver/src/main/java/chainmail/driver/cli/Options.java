@@ -5,6 +5,7 @@ import static picocli.CommandLine.ScopeType.INHERIT;
 
 import chainmail.driver.catalog.Catalog;
 import chainmail.driver.output.Format;
+import chainmail.driver.spark.Redaction;
 import chainmail.driver.spark.SparkSettings;
 import chainmail.executor.Devices;
 import chainmail.io.BadInputException;
@@ -83,6 +84,15 @@ final class Options {
 
   SparkSettings spark() {
     return new SparkSettings(master, allSparkSettings(), verbose);
+  }
+
+  /** Hides the secrets among the Spark settings, also if the command could not be parsed. */
+  Redaction redaction(List<String> words) {
+    try {
+      return Redaction.of(words, allSparkSettings());
+    } catch (BadInputException reportedElsewhere) {
+      return Redaction.of(words, sparkSettings);
+    }
   }
 
   private Map<String, String> allSparkSettings() {

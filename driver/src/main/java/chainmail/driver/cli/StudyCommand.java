@@ -3,11 +3,13 @@ package chainmail.driver.cli;
 import static java.util.stream.Collectors.joining;
 
 import chainmail.driver.run.RunRequest;
+import chainmail.driver.spark.DeployMode;
 import chainmail.executor.measure.MeasurementKinds;
 import chainmail.io.BadInputException;
 import chainmail.io.ensemble.Study;
 import chainmail.io.ensemble.StudyReader;
 import java.nio.file.Path;
+import java.util.List;
 import picocli.CommandLine.Parameters;
 
 /** A command that takes a study file. */
@@ -28,14 +30,15 @@ abstract class StudyCommand extends Subcommand {
   final RunRequest request() {
     Options options = options();
     Study study = new StudyReader(MeasurementKinds.ALL).read(file, options.settings);
-    if (System.getProperty("spark.submit.deployMode", "").equals("cluster")
-        && !out(study).matches("/.*|\\w+:/.*")) {
+    if (DeployMode.isCluster() && !out(study).matches("/.*|\\w+:/.*")) {
       throw new BadInputException(
           "--out: in cluster deploy mode it must be an absolute path or a URI, because the"
               + " driver's working folder does not last");
     }
+    List<String> words = spec.root().commandLine().getParseResult().originalArgs();
     String command =
-        spec.root().commandLine().getParseResult().originalArgs().stream()
+        words.stream()
+            .map(options.redaction(words)::word)
             .map(StudyCommand::quoted)
             .collect(joining(" ", "chainmail ", ""));
     return new RunRequest(

@@ -13,6 +13,7 @@ import chainmail.driver.spark.Cluster;
 import chainmail.driver.task.ChainTask;
 import chainmail.driver.task.HostMemory;
 import chainmail.driver.task.Starts;
+import chainmail.driver.task.TaskResources;
 import chainmail.executor.ChainBatch;
 import chainmail.io.BadInputException;
 import chainmail.io.ensemble.Ensemble;
@@ -27,13 +28,47 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
 
 /** The checks that come before a run commits anything. */
 public final class Preflight {
   private Preflight() {}
 
-  private record DeviceReport(String name, boolean gpu, long freeBytes, HostMemory host)
-      implements Serializable {}
+  /** What a task has to work with; {@code executor} tells the processes apart. */
+  private record DeviceReport(
+      String executor, String host, String name, long freeBytes, HostMemory memory)
+      implements Serializable {
+    static DeviceReport of(TaskResources resources) {
+      String host = resources.driver().host();
+      return new DeviceReport(
+          host + "/" + ProcessHandle.current().pid(),
+          host,
+          resources.device().isGpu() ? "cuda, " + resources.device().name() : "host (CPU)",
+          resources.deviceBytes(),
+          resources.host());
+    }
+  }
+
+  /** The ensemble that needs most of a kind of memory. */
+  private record Demand(String ensemble, long bytes) implements Serializable {
+    static Demand largest(Stream<Ensemble> ensembles, ToLongFunction<Ensemble> bytes) {
+      return ensembles
+          .map(ensemble -> new Demand(ensemble.id(), bytes.applyAsLong(ensemble)))
+          .max(comparingLong(Demand::bytes))
+          .orElseThrow();
+    }
+  }
+
+  private record Demands(Demand device, Demand host) implements Serializable {
+    void require(DeviceReport report) {
+      if (device.bytes() > report.freeBytes()) {
+        throw new BadInputException(
+            "theory.lattice: one chain of %s needs %s bytes of device memory, and %s bytes are free"
+                .formatted(device.ensemble(), device.bytes(), report.freeBytes()));
+      }
+      report.memory().require(host.ensemble(), host.bytes());
+    }
+  }
 
   /** Reads every start field that a new chain will need. Needs no Spark. */
   public static void checkStarts(Plan plan, StudyFolder folder) throws IOException {
@@ -49,56 +84,51 @@ public final class Preflight {
     }
   }
 
-  /** Opens the devices, says which they are, and refuses a lattice that one cannot hold. */
+  /**
+   * Opens the devices, says which they are, and refuses a lattice that one cannot hold. An executor
+   * that joins later gets the same check before its first work.
+   */
   static void checkDevices(Cluster cluster, RunSpec spec, Plan plan, Progress progress) {
-    List<Ensemble> ensembles = plan.study().ensembles();
     List<DeviceReport> devices =
         cluster.once(
             spec,
             Collections.nCopies(cluster.tasksAtOnce(), 0),
-            (resources, unused) ->
-                new DeviceReport(
-                    resources.device().name(),
-                    resources.device().isGpu(),
-                    resources.deviceBytes(),
-                    resources.host()));
+            (resources, unused) -> DeviceReport.of(resources));
     for (List<DeviceReport> alike : Shares.byKey(devices, DeviceReport::name)) {
-      DeviceReport device = alike.get(0);
       progress.notice(
           "Device: "
-              + (device.gpu() ? "cuda, " + device.name() : "host (CPU)")
+              + alike.get(0).name()
               + (alike.size() > 1 ? ", in " + alike.size() + " tasks at a time" : ""));
     }
-    long free = devices.stream().mapToLong(DeviceReport::freeBytes).min().orElseThrow();
-    for (List<Ensemble> alike : Shares.byKey(ensembles, e -> ChainTask.shape(e, e.update()))) {
-      Ensemble ensemble = alike.get(0);
-      long needed =
-          ChainBatch.deviceBytes(ensemble.theory(), ensemble.update(), ensemble.measurements(), 1);
-      if (needed > free) {
-        throw new BadInputException(
-            "theory.lattice: one chain of %s needs %s bytes of device memory, and %s bytes are free"
-                .formatted(ensemble.id(), needed, free));
-      }
-    }
-    checkHost(
-        devices.stream()
-            .map(DeviceReport::host)
-            .min(comparingLong(HostMemory::batchBytes))
-            .orElseThrow(),
-        ensembles,
-        Groups.extend(plan.storedGroups(), ensembles, cluster.expectedTasks()));
+    Demands demands = demands(plan, cluster.expectedTasks());
+    devices.forEach(demands::require);
+    Set<String> checked = Set.copyOf(devices.stream().map(DeviceReport::executor).toList());
+    cluster.checkEachDevice(
+        resources -> {
+          DeviceReport late = DeviceReport.of(resources);
+          if (!checked.contains(late.executor())) {
+            demands.require(late);
+            resources.driver().notice("Device: " + late.name() + ", joins on " + late.host());
+          }
+        });
   }
 
-  /** The fields of a group, and those of an ensemble's pilots, are in memory together. */
-  private static void checkHost(HostMemory host, List<Ensemble> ensembles, List<Group> groups) {
-    Map<String, Integer> largest =
-        groups.stream().collect(toMap(Group::ensemble, Group::chains, Math::max));
-    ToLongFunction<Ensemble> held =
-        e ->
-            Math.max(Plan.needsTuning(e) ? Pilots.count(e) : 0, largest.get(e.id()))
-                * Checkpoint.fieldBytes(e.theory());
-    Ensemble heaviest = Collections.max(ensembles, comparingLong(held));
-    host.require(heaviest.id(), held.applyAsLong(heaviest));
+  /** The fields of a group, and those of an ensemble's pilots, are in host memory together. */
+  private static Demands demands(Plan plan, int tasks) {
+    List<Ensemble> ensembles = plan.study().ensembles();
+    Map<String, Integer> largestGroup =
+        Groups.extend(plan.storedGroups(), ensembles, tasks).stream()
+            .collect(toMap(Group::ensemble, Group::chains, Math::max));
+    return new Demands(
+        Demand.largest(
+            Shares.byKey(ensembles, e -> ChainTask.shape(e, e.update())).stream()
+                .map(alike -> alike.get(0)),
+            e -> ChainBatch.deviceBytes(e.theory(), e.update(), e.measurements(), 1)),
+        Demand.largest(
+            ensembles.stream(),
+            e ->
+                Math.max(Plan.needsTuning(e) ? Pilots.count(e) : 0, largestGroup.get(e.id()))
+                    * Checkpoint.fieldBytes(e.theory())));
   }
 
   /** Refuses a folder that the driver cannot write, or that an executor does not share. */
@@ -126,9 +156,7 @@ public final class Preflight {
     } while (swept);
     List<String> hosts = strangers.stream().filter(host -> !host.isEmpty()).distinct().toList();
     if (!hosts.isEmpty()) {
-      throw new BadInputException(
-          "%s is not shared with the executors on %s; --out must name a shared file system or HDFS"
-              .formatted(folder.location(), String.join(", ", hosts)));
+      throw Cluster.notShared(folder.location(), String.join(", ", hosts));
     }
   }
 }

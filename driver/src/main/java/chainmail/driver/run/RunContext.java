@@ -4,15 +4,21 @@ import chainmail.driver.plan.Plan;
 import chainmail.driver.plan.RunSpec;
 import chainmail.driver.progress.Progress;
 import chainmail.driver.spark.Cluster;
+import chainmail.driver.spark.DeployMode;
 import chainmail.driver.spark.Signals;
 import chainmail.io.store.Journal;
 import chainmail.io.store.StoredStudy;
 import chainmail.io.store.StudyFolder;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Instant;
 
 /** What {@code run} and {@code measure} both work with, from the first check to the last commit. */
 final class RunContext implements AutoCloseable {
+  /** Names a file to create if the run has committed work. Only then does the Slurm job requeue. */
+  private static final String PROGRESS_MARKER = "CHAINMAIL_PROGRESS_MARKER";
+
   private final RunRequest request;
   private final Instant started = Instant.now();
   private final StudyFolder folder;
@@ -20,12 +26,14 @@ final class RunContext implements AutoCloseable {
   private final Signals signals;
   private Cluster cluster;
 
-  @SuppressWarnings("SystemConsoleNull") // Console.isTerminal needs Java 22.
   RunContext(RunRequest request) {
     this.request = request;
     folder = StudyFolder.at(request.out());
     progress = new Progress(request.log(), Progress.Style.ofStandardError());
     signals = new Signals(request.log());
+    if (DeployMode.isYarnCluster()) {
+      cluster(); // YARN waits only 100 s for Spark, and reading start fields may take longer.
+    }
   }
 
   RunRequest request() {
@@ -56,7 +64,7 @@ final class RunContext implements AutoCloseable {
     return Plan.of(request.study(), folder);
   }
 
-  /** The job of the run that a plan would register. */
+  /** The specification of the run that a plan would register. */
   RunSpec spec(Plan plan) {
     return new RunSpec(
         request.out(),
@@ -79,10 +87,14 @@ final class RunContext implements AutoCloseable {
   }
 
   @Override
-  public void close() {
+  public void close() throws IOException {
     try (signals) {
       if (cluster != null) {
         cluster.close();
+        String marker = System.getenv(PROGRESS_MARKER);
+        if (marker != null && cluster.hasCommitted()) {
+          Files.writeString(Path.of(marker), "");
+        }
       }
     }
   }

@@ -2,9 +2,12 @@ package chainmail.driver.spark;
 
 import chainmail.driver.plan.RunSpec;
 import chainmail.driver.progress.Progress;
+import chainmail.driver.task.TaskResources;
 import chainmail.executor.Devices;
 import chainmail.executor.device.DeviceUnavailableException;
 import chainmail.io.BadInputException;
+import chainmail.io.store.Location;
+import java.io.Serializable;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -23,11 +26,11 @@ import org.apache.spark.api.java.function.Function;
 import org.apache.spark.scheduler.SparkListener;
 import org.apache.spark.scheduler.SparkListenerTaskEnd;
 
-/** Spark, as a run sees it: slots that each drive one device, and rounds of one task a slot. */
+/** Spark, as a run sees it: devices, and rounds of one task for each device. */
 public final class Cluster implements AutoCloseable {
   private static final Duration LONGEST_ROUND = Duration.ofHours(2);
 
-  /** How long a slot may idle before the round ends and the work is shared anew. */
+  /** How long a device may idle before the round ends and the work is shared anew. */
   private static final Duration LONGEST_IDLE = Duration.ofSeconds(20);
 
   /** A task that has not reported for so long has died. */
@@ -37,6 +40,8 @@ public final class Cluster implements AutoCloseable {
   private static final Duration ARRIVALS = Duration.ofSeconds(2);
 
   private static final Duration PATIENCE = Duration.ofSeconds(20);
+  private static final String WHY_STOPPED =
+      "Spark has stopped; --verbose shows why. A master of submit/standalone takes only its owner, whose secret must be in ~/.config/chainmail/secrets.";
   private static final long TICK_MILLIS = 200;
   private static final int SMALL_TASKS_PER_DEVICE = 4;
 
@@ -50,6 +55,16 @@ public final class Cluster implements AutoCloseable {
   private final Map<Long, Long> running = new ConcurrentHashMap<>();
 
   private volatile boolean roundOver;
+  private volatile String refusal;
+  private Admission admission = Admission.by(resources -> {});
+
+  /** The run whose rounds have committed work. */
+  private RunSpec committing;
+
+  /** Throws a {@link BadInputException} if a task lacks something. */
+  public interface DeviceCheck extends Serializable {
+    void require(TaskResources resources);
+  }
 
   /** The run was told to stop while it had nothing to commit. */
   public static final class Stopped extends RuntimeException {}
@@ -79,7 +94,7 @@ public final class Cluster implements AutoCloseable {
 
   /** Also those of executors that were asked for and are still in a queue. */
   public int expectedTasks() {
-    int asked = SparkSettings.isLocal(conf) ? 1 : conf.getInt("spark.executor.instances", 1);
+    int asked = SparkSettings.isLocal(conf) ? 1 : conf.getInt(SparkSettings.EXECUTORS, 1);
     return Math.max(tasksAtOnce(), asked * tasksPerExecutor());
   }
 
@@ -94,7 +109,7 @@ public final class Cluster implements AutoCloseable {
     return (int) Math.max(1, Math.min(cores, gpus * Math.floor(1 / deviceShare())));
   }
 
-  /** Executors that start together arrive one by one; all should be checked, and be counted. */
+  /** Executors that start together arrive one by one; all should be counted. */
   public void awaitExecutors(RunSpec spec) {
     long since = System.currentTimeMillis();
     int seen = 0;
@@ -113,7 +128,7 @@ public final class Cluster implements AutoCloseable {
   /** While there is no executor. */
   private boolean keepsWaiting(RunSpec spec, long since) {
     if (spark.sc().isStopped()) {
-      throw new IllegalStateException("Spark has stopped; --verbose shows why.");
+      throw new IllegalStateException(WHY_STOPPED);
     }
     if (System.currentTimeMillis() - since > PATIENCE.toMillis()) {
       progress.noticeOnce(
@@ -136,14 +151,37 @@ public final class Cluster implements AutoCloseable {
   public <T, R> List<R> round(
       RunSpec spec, List<List<T>> shares, DeviceTask.Work<List<T>, R> work) {
     int pieces = shares.stream().mapToInt(List::size).sum();
-    var task = new DeviceTask<>(spec, device, deviceShare(), tasksPerExecutor(), work);
-    return await(spec, spark.parallelize(shares, shares.size()).map(task), pieces);
+    List<R> results = await(spec, tasks(spec, shares, admission.afterRegistration(), work), pieces);
+    committing = spec;
+    return results;
   }
 
   /** Like {@link #round}, for work that is lost if it is cut short. */
   public <T, R> List<R> once(RunSpec spec, List<T> shares, DeviceTask.Work<T, R> work) {
-    var task = new DeviceTask<>(spec, device, deviceShare(), tasksPerExecutor(), work);
-    return await(spec, spark.parallelize(shares, shares.size()).map(task), 0);
+    return await(spec, tasks(spec, shares, admission, work), 0);
+  }
+
+  private <T, R> JavaRDD<R> tasks(
+      RunSpec spec, List<T> shares, Admission first, DeviceTask.Work<T, R> work) {
+    return spark
+        .parallelize(shares, shares.size())
+        .flatMap(new DeviceTask<>(spec, device, deviceShare(), tasksPerExecutor(), first, work));
+  }
+
+  /** From now on each device passes this check before its first work, whenever it joins. */
+  public void checkEachDevice(DeviceCheck check) {
+    admission = Admission.by(check);
+  }
+
+  /** Whether a round has come to its end, and so has committed something. */
+  public boolean hasCommitted() {
+    return committing != null;
+  }
+
+  public static BadInputException notShared(Location folder, String hosts) {
+    return new BadInputException(
+        "%s is not shared with the executors on %s; --out must name a shared file system or HDFS"
+            .formatted(folder, hosts));
   }
 
   /** Short work without a device, which goes on even while the run is stopping. */
@@ -152,7 +190,19 @@ public final class Cluster implements AutoCloseable {
       return List.of();
     }
     int tasks = Math.min(items.size(), SMALL_TASKS_PER_DEVICE * tasksAtOnce());
-    JavaFutureAction<List<R>> result = spark.parallelize(items, tasks).map(work).collectAsync();
+    RunSpec registered = committing;
+    JavaFutureAction<List<R>> result =
+        spark
+            .parallelize(items, tasks)
+            .mapPartitions(
+                some -> {
+                  if (registered != null) {
+                    Admission.requireFolder(registered);
+                  }
+                  return some;
+                })
+            .map(work)
+            .collectAsync();
     Optional<List<R>> done;
     do {
       done = poll(result);
@@ -168,7 +218,7 @@ public final class Cluster implements AutoCloseable {
     return SparkSettings.isLocal(conf) || executors() > 0;
   }
 
-  /** Watches a round. Slots that idle end it early if its {@code pieces} could be shared anew. */
+  /** Watches a round. Devices that idle end it early if its {@code pieces} could be shared anew. */
   private <R> List<R> await(RunSpec spec, JavaRDD<R> tasks, int pieces) {
     roundOver = false;
     running.clear();
@@ -179,11 +229,14 @@ public final class Cluster implements AutoCloseable {
     while (true) {
       Optional<List<R>> done = poll(result);
       if (done.isPresent()) {
+        if (refusal != null) {
+          throw new BadInputException(refusal);
+        }
         return done.get();
       }
       long now = System.currentTimeMillis();
       running.values().removeIf(seen -> now - seen > SILENCE.toMillis());
-      // A lost executor leaves a task waiting; a new one, or a finished task, leaves a slot idle.
+      // A lost executor leaves a task waiting; a new one, or a finished task, leaves a device idle.
       boolean even =
           running.size() >= Math.min(tasksAtOnce(), pieces)
               && tasksAtOnce() >= tasks.getNumPartitions();
@@ -241,7 +294,8 @@ public final class Cluster implements AutoCloseable {
     }
     report.trajectories().forEach(progress::advance);
     report.notices().forEach(progress::notice);
-    return roundOver || signals.received();
+    report.refusals().forEach(cause -> refusal = cause);
+    return roundOver || refusal != null || signals.received();
   }
 
   @Override

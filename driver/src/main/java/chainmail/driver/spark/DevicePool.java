@@ -17,7 +17,12 @@ final class DevicePool {
 
   private DevicePool() {}
 
-  private record Address(Devices.Choice choice, int gpu) {}
+  /** A GPU as Spark calls it, which is an index or a UUID, or the host. */
+  record Address(Devices.Choice choice, String gpu) {
+    Device open() {
+      return choice == Devices.Choice.CUDA ? Devices.openGpu(gpu) : Devices.open(choice, 0);
+    }
+  }
 
   /** A device that one task uses alone. */
   static final class Lease {
@@ -31,6 +36,10 @@ final class DevicePool {
 
     Device device() {
       return device;
+    }
+
+    Address address() {
+      return address;
     }
 
     void giveBack() {
@@ -48,13 +57,13 @@ final class DevicePool {
     ResourceInformation gpu = TaskContext.get().resourcesJMap().get("gpu");
     Address address =
         gpu == null || choice == Devices.Choice.HOST
-            ? new Address(choice, 0)
-            : new Address(Devices.Choice.CUDA, Integer.parseInt(gpu.addresses()[0]));
+            ? new Address(choice, "0")
+            : new Address(Devices.Choice.CUDA, gpu.addresses()[0]);
     Device idle;
     synchronized (IDLE) {
       idle = IDLE.getOrDefault(address, new ArrayDeque<>()).poll();
     }
-    return new Lease(address, idle != null ? idle : Devices.open(address.choice(), address.gpu()));
+    return new Lease(address, idle != null ? idle : address.open());
   }
 
   /** After a sticky error no later task may use this process. */

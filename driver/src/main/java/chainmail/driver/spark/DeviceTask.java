@@ -7,20 +7,32 @@ import chainmail.driver.task.TaskResources;
 import chainmail.executor.Devices;
 import chainmail.executor.device.Device;
 import chainmail.executor.device.DeviceLostException;
+import chainmail.executor.device.DeviceUnavailableException;
+import chainmail.io.BadInputException;
 import chainmail.io.store.StudyFolder;
 import java.io.IOException;
 import java.io.Serializable;
-import org.apache.spark.api.java.function.Function;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import org.apache.spark.api.java.function.FlatMapFunction;
 
 /**
- * Gives a piece of work its device and its line to the driver, on an executor.
+ * Gives a piece of work its device and its line to the driver, on an executor. An executor that
+ * cannot do the work says so and gives no result: were the task to fail, Spark would repeat it and
+ * then kill the others before their commits.
  *
  * @param share of the device that the task may fill
  * @param neighbours the tasks that an executor runs at a time, this one among them
  */
 record DeviceTask<T, R>(
-    RunSpec spec, Devices.Choice choice, double share, int neighbours, Work<T, R> work)
-    implements Function<T, R> {
+    RunSpec spec,
+    Devices.Choice choice,
+    double share,
+    int neighbours,
+    Admission admission,
+    Work<T, R> work)
+    implements FlatMapFunction<T, R> {
 
   private static final double USABLE_MEMORY = 0.9;
   private static final int LOST_DEVICE_STATUS = 70;
@@ -31,7 +43,7 @@ record DeviceTask<T, R>(
   }
 
   @Override
-  public R call(T input) throws IOException {
+  public Iterator<R> call(T input) throws IOException {
     try (SparkDriverLink driver = new SparkDriverLink()) {
       try {
         return run(input, driver);
@@ -43,20 +55,37 @@ record DeviceTask<T, R>(
     }
   }
 
-  private R run(T input, DriverLink driver) throws IOException {
-    DevicePool.Lease lease = DevicePool.lease(choice);
-    Device device = lease.device();
+  private Iterator<R> run(T input, SparkDriverLink driver) throws IOException {
+    DevicePool.Lease lease;
+    try {
+      lease = DevicePool.lease(choice);
+    } catch (DeviceUnavailableException e) {
+      return refuse(e, driver);
+    }
+    try {
+      TaskResources resources = resources(lease.device(), driver);
+      try {
+        admission.admit(resources, lease.address());
+      } catch (BadInputException e) {
+        return refuse(e, driver);
+      }
+      return List.of(work.run(resources, input)).iterator();
+    } finally {
+      lease.giveBack();
+    }
+  }
+
+  private Iterator<R> refuse(RuntimeException cause, SparkDriverLink driver) {
+    driver.refuse(cause.getMessage() + (isLocal() ? "" : " (executor on " + driver.host() + ")"));
+    return Collections.emptyIterator();
+  }
+
+  private TaskResources resources(Device device, DriverLink driver) {
     long bytes = (long) (USABLE_MEMORY * share * (double) device.freeBytes());
     HostMemory host =
         HostMemory.ofThisProcess(
             neighbours, isLocal() ? "spark.driver.memory" : "spark.executor.memory");
-    TaskResources resources =
-        new TaskResources(spec, StudyFolder.at(spec.location()), device, bytes, host, driver);
-    try {
-      return work.run(resources, input);
-    } finally {
-      lease.giveBack();
-    }
+    return new TaskResources(spec, StudyFolder.at(spec.location()), device, bytes, host, driver);
   }
 
   private static boolean isLocal() {

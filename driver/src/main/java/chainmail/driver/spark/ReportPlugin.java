@@ -22,8 +22,14 @@ public final class ReportPlugin implements SparkPlugin {
    * What a task has to tell. The answer is whether it should end.
    *
    * @param trajectories totals, so that a repeated task counts nothing twice
+   * @param refusals why the executor cannot do the work
    */
-  record Report(long task, boolean running, Map<Group, Long> trajectories, List<String> notices)
+  record Report(
+      long task,
+      boolean running,
+      Map<Group, Long> trajectories,
+      List<String> notices,
+      List<String> refusals)
       implements Serializable {}
 
   static void answerWith(Predicate<Report> answer) {

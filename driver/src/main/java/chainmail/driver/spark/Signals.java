@@ -7,8 +7,9 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Turns SIGTERM and Ctrl-C into a request to stop at a commit. A shutdown hook could not: Spark's
- * own would end the tasks meanwhile. {@code sun.misc.Signal} is reached by reflection because javac
+ * Turns SIGTERM, SIGHUP and Ctrl-C into a request to stop at a commit. The JVM leaves a signal
+ * alone that was ignored when it started, as under nohup. A shutdown hook could not: Spark's own
+ * would end the tasks meanwhile. {@code sun.misc.Signal} is reached by reflection because javac
  * warns of it beyond suppression.
  */
 public final class Signals implements AutoCloseable {
@@ -23,7 +24,7 @@ public final class Signals implements AutoCloseable {
 
   public Signals(PrintWriter log) {
     this.log = log;
-    for (String name : List.of("TERM", "INT")) {
+    for (String name : List.of("TERM", "HUP", "INT")) {
       Class<?>[] handler = {type("SignalHandler")};
       replaced.put(
           name, handle(name, Proxy.newProxyInstance(null, handler, (self, m, a) -> receive(name))));

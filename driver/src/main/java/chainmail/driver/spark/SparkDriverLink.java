@@ -24,6 +24,7 @@ final class SparkDriverLink implements DriverLink, AutoCloseable {
   private final Object line = new Object();
   private final Map<Group, Long> trajectories = new HashMap<>();
   private final List<String> notices = new ArrayList<>();
+  private final List<String> refusals = new ArrayList<>();
   private volatile boolean running = true;
   private volatile boolean wantsEnd;
 
@@ -55,6 +56,15 @@ final class SparkDriverLink implements DriverLink, AutoCloseable {
 
   @Override
   public String host() {
+    return hostOfThisExecutor();
+  }
+
+  /** Tells the driver why this executor cannot work, which ends the run at a commit. */
+  synchronized void refuse(String cause) {
+    refusals.add(cause);
+  }
+
+  static String hostOfThisExecutor() {
     // The plugin context knows the name only in the driver's process.
     return SparkEnv.get().blockManager().blockManagerId().host();
   }
@@ -62,7 +72,11 @@ final class SparkDriverLink implements DriverLink, AutoCloseable {
   private synchronized ReportPlugin.Report drain() {
     var report =
         new ReportPlugin.Report(
-            task.taskAttemptId(), running, Map.copyOf(trajectories), List.copyOf(notices));
+            task.taskAttemptId(),
+            running,
+            Map.copyOf(trajectories),
+            List.copyOf(notices),
+            List.copyOf(refusals));
     trajectories.clear();
     notices.clear();
     return report;

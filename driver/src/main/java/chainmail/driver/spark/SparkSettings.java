@@ -2,12 +2,10 @@ package chainmail.driver.spark;
 
 import chainmail.io.BadInputException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.logging.log4j.Level;
-import org.apache.logging.log4j.core.appender.ConsoleAppender;
-import org.apache.logging.log4j.core.config.Configurator;
-import org.apache.logging.log4j.core.config.builder.api.ConfigurationBuilderFactory;
 import org.apache.spark.SparkConf;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.serializer.JavaSerializer;
@@ -21,6 +19,7 @@ import org.apache.spark.sql.SparkSession;
 public record SparkSettings(
     Optional<String> master, Map<String, String> settings, boolean verbose) {
   static final String TASK_GPUS = "spark.task.resource.gpu.amount";
+  static final String EXECUTORS = "spark.executor.instances";
 
   /** Fields lie outside the heap and may take as much again; a container must have room. */
   private static final String CONTAINER_OVERHEAD = "1.5";
@@ -46,7 +45,7 @@ public record SparkSettings(
   }
 
   SparkConf conf() {
-    logToStandardError(verbose ? Level.INFO : Level.OFF);
+    SparkLog.show(verbose ? Level.INFO : Level.OFF, Redaction.of(List.of(), settings));
     SparkConf conf = new SparkConf();
     settings.forEach(conf::set);
     master.ifPresent(conf::setMaster);
@@ -61,7 +60,9 @@ public record SparkSettings(
           "--master %s: expected local[N], spark://HOST:PORT, yarn or k8s://URL"
               .formatted(conf.get("spark.master")));
     }
+    Access.restrict(conf);
     if (!isLocal(conf)) {
+      holdDynamicAllocation(conf);
       conf.setIfMissing("spark.executorEnv.LC_ALL", "C.UTF-8") // For paths that are not ASCII.
           .setIfMissing("spark.executor.memoryOverheadFactor", CONTAINER_OVERHEAD);
       String jar = String.join(",", JavaSparkContext.jarOfClass(getClass()));
@@ -74,24 +75,31 @@ public record SparkSettings(
               + " needs a cluster: under a local master no task would ever start. Leave it out;"
               + " Chainmail then takes the first GPU itself.");
     }
-    return conf.setIfMissing("spark.ui.enabled", "false")
-        .setIfMissing("spark.driver.host", "127.0.0.1")
-        .setIfMissing("spark.driver.bindAddress", "127.0.0.1");
+    return conf;
+  }
+
+  /**
+   * Spark adds executors only while tasks wait, and a round has just one task for each device that
+   * is there. So the number of executors that is wanted becomes the least that Spark keeps.
+   */
+  private static void holdDynamicAllocation(SparkConf conf) {
+    String dynamic = "spark.dynamicAllocation.";
+    if (!conf.getBoolean(dynamic + "enabled", false)) {
+      return;
+    }
+    int most = conf.getInt(dynamic + "maxExecutors", Integer.MAX_VALUE);
+    int asked = conf.getInt(EXECUTORS, 0);
+    int wanted =
+        Math.max(
+            conf.getInt(dynamic + "minExecutors", 0), asked > 0 ? Math.min(asked, most) : most);
+    if (wanted == Integer.MAX_VALUE) {
+      conf.set(dynamic + "enabled", "false").remove(EXECUTORS);
+    } else {
+      conf.set(dynamic + "minExecutors", "" + wanted).set(EXECUTORS, "" + wanted);
+    }
   }
 
   static boolean isLocal(SparkConf conf) {
     return conf.get("spark.master").matches("local(\\[.*])?");
-  }
-
-  private static void logToStandardError(Level level) {
-    var log = ConfigurationBuilderFactory.newConfigurationBuilder();
-    log.add(
-        log.newAppender("stderr", "Console")
-            .addAttribute("target", ConsoleAppender.Target.SYSTEM_ERR)
-            .add(
-                log.newLayout("PatternLayout")
-                    .addAttribute("pattern", "%d{HH:mm:ss} %p %c{1}: %m%n")));
-    log.add(log.newRootLogger(level).add(log.newAppenderRef("stderr")));
-    Configurator.reconfigure(log.build());
   }
 }

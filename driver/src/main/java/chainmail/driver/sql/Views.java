@@ -1,11 +1,13 @@
 package chainmail.driver.sql;
 
 import static org.apache.spark.sql.functions.expr;
+import static org.apache.spark.sql.functions.udf;
 
 import chainmail.driver.catalog.Catalog;
 import chainmail.driver.catalog.OpenStudy;
 import chainmail.driver.catalog.Sample;
 import chainmail.driver.catalog.Samples;
+import chainmail.driver.spark.Redaction;
 import chainmail.io.ensemble.Ensemble;
 import chainmail.io.study.TheoryValues;
 import chainmail.io.table.Tables;
@@ -19,6 +21,7 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
@@ -44,6 +47,11 @@ record Views(SparkSession spark, Catalog catalog, Samples samples) {
         .createOrReplaceTempView(SAMPLES);
     afterCut(placed(included(spark.table(Tables.MEASUREMENTS.name()))), ensembles)
         .createOrReplaceTempView(MEASURED);
+    UDF1<String, String> redaction = Redaction::ofStoredCommand;
+    spark
+        .table(Tables.RUNS.name())
+        .withColumn("command", udf(redaction, DataTypes.StringType).apply(expr("command")))
+        .createOrReplaceTempView(Tables.RUNS.name());
   }
 
   private static Dataset<Row> afterCut(Dataset<Row> rows, Dataset<Row> ensembles) {

@@ -129,6 +129,7 @@ class ClusterIT {
           .subList(1, 3)
           .forEach(worker -> worker.process().children().forEach(ProcessHandle::destroyForcibly));
       driver.await(() -> driver.output().contains("A task failed"));
+      driver.await(() -> driver.output().contains("Device: host (CPU), joins on 127.0.0."));
       awaitProgress(driver, study, 30);
       driver.stop();
     }
@@ -136,9 +137,13 @@ class ClusterIT {
   }
 
   @Test
-  void theDriverIsKilledAndTheRunResumesOnFewerExecutors() throws Exception {
+  void aDriverWithDynamicAllocationIsKilledAndTheRunResumesOnFewerExecutors() throws Exception {
     TestStudy study = TestStudy.in(folder, "driver", TEXT);
-    try (Program driver = submit(study)) {
+    try (Program driver =
+        submit(
+            study,
+            "--conf=spark.dynamicAllocation.enabled=true",
+            "--conf=spark.dynamicAllocation.maxExecutors=2")) {
       awaitProgress(driver, study, 30);
     }
     Program first = DAEMONS.get(0);
