@@ -4,14 +4,10 @@ import chainmail.executor.device.Device;
 import chainmail.executor.device.DryRunDevice;
 import chainmail.executor.device.Profile;
 import chainmail.executor.fermions.Operators;
-import chainmail.executor.hmc.Quench;
 import chainmail.executor.lattice.Batch;
-import chainmail.executor.lattice.ClassicalField;
 import chainmail.executor.lattice.LinkTransfer;
 import chainmail.executor.lattice.Links;
-import chainmail.executor.lattice.Mask;
 import chainmail.executor.lattice.RandomSource;
-import chainmail.executor.lattice.Streams;
 import chainmail.executor.measure.Findings;
 import chainmail.executor.measure.MeasurementKinds;
 import chainmail.executor.measure.Observer;
@@ -20,7 +16,6 @@ import chainmail.io.field.GaugeField;
 import chainmail.io.study.Measurement;
 import chainmail.io.study.SolverSettings;
 import chainmail.io.study.Theory;
-import chainmail.io.study.TimeBoundary;
 import chainmail.io.study.Update;
 import java.util.Collections;
 import java.util.HashMap;
@@ -50,10 +45,9 @@ public final class ChainBatch implements AutoCloseable {
   private static final long SITES_ON_THE_HOST = 1 << 13;
 
   private final Batch batch;
-  private final Links links;
   private final LinkTransfer transfer;
   private final RandomSource random;
-  private final Optional<Quench> quench;
+  private final Starter starter;
   private final Optional<Updater> updater;
   private final Map<String, Probe> probes = new HashMap<>();
 
@@ -85,11 +79,11 @@ public final class ChainBatch implements AutoCloseable {
     batch = new Batch(device, chains.stream().map(Chain::theory).toList());
     Profile.Phase setUp = device.profile().enter(Profile.Work.OTHER, "set-up");
     try {
-      links = new Links(batch);
+      Links links = new Links(batch);
       transfer = new LinkTransfer(batch, links);
       random = randomSource(chains, "");
       Operators operators = new Operators(batch, links);
-      quench = Quench.of(batch, links, operators);
+      starter = new Starter(batch, links, transfer, random);
       updater = update.map(settings -> new Updater(batch, links, operators, settings));
       for (Measurement measurement : measurements) {
         RandomSource noise = randomSource(chains, "measurement " + measurement.name());
@@ -166,35 +160,32 @@ public final class ChainBatch implements AutoCloseable {
 
   /** Unit links, or with an SF end the classical field. */
   public void startCold(int slot) {
-    load(slot, new ClassicalField(batch.theory(slot)));
+    starter.cold(Objects.checkIndex(slot, batch.size()));
   }
 
   /**
-   * Draws every dynamical link from the Haar measure. With HISQ quarks a {@link Quench} follows.
+   * The cold start, moved into the centre sector that the sea quarks favour, if they favour any.
+   */
+  public void startOrdered(int slot) {
+    starter.ordered(Objects.checkIndex(slot, batch.size()));
+  }
+
+  /**
+   * Draws every dynamical link from the Haar measure. Where sea quarks break the centre, the links
+   * then relax into the sector that those favour.
    */
   public void startHot(int slot) {
-    if (batch.geometry().boundary() != TimeBoundary.PERIODIC) {
-      startCold(slot);
-    }
-    random.moveTo(Map.of());
-    links.randomise(
-        Mask.only(Objects.checkIndex(slot, batch.size())), random.stream(Streams.HOT_START));
-    quench.ifPresent(
-        relaxation -> {
-          batch.roster().select(List.of(slot));
-          batch.profile().run("set-up", () -> relaxation.relax(random));
-        });
+    starter.hot(Objects.checkIndex(slot, batch.size()));
   }
 
   /** Takes the links as they are, so they must be in the group and respect the boundary. */
   public void load(int slot, GaugeField field) {
-    batch
-        .profile()
-        .run("host to device", () -> transfer.load(Objects.checkIndex(slot, batch.size()), field));
+    starter.load(Objects.checkIndex(slot, batch.size()), field);
   }
 
   /** A copy of a chain's links, outside the Java heap. */
   public GaugeField field(int slot) {
+    starter.finish();
     return batch
         .profile()
         .call("device to host", () -> transfer.snapshot(Objects.checkIndex(slot, batch.size())));
@@ -232,6 +223,7 @@ public final class ChainBatch implements AutoCloseable {
       Supplier<IntFunction<T>> work) {
     Map<Integer, Outcome<T>> outcomes = new TreeMap<>();
     if (!trajectoryBySlot.isEmpty()) {
+      starter.finish();
       batch.roster().select(trajectoryBySlot.keySet());
       source.moveTo(trajectoryBySlot);
       IntFunction<T> results = batch.profile().call(phase, work);

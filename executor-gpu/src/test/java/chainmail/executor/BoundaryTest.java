@@ -120,7 +120,9 @@ class BoundaryTest {
               List.of(new Chain(1, "", 0, theory)),
               Update.parse("steps = 4", theory),
               List.of())) {
-        batch.startHot(0);
+        try (Rig rough = new Rig(theory)) {
+          batch.load(0, rough.transfer.snapshot(0));
+        }
         rows.add(batch.advance(Map.of(0, 1L)).get(0).orThrow());
         fields.add(Rig.valuesOf(batch.field(0)));
       }

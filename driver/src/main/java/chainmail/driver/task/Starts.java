@@ -84,9 +84,12 @@ public final class Starts {
               parent.trajectory(),
               Ildg.checksum(field)));
     }
+    // Only a start that is stated as cold may lie in a centre sector that the quarks disfavour.
+    LinkSource cold =
+        ensemble.start() instanceof Start.Mixed ? ChainBatch::startOrdered : ChainBatch::startCold;
     boolean hot = start instanceof Start.Hot;
     return new Origin(
-        hot ? ChainBatch::startHot : ChainBatch::startCold,
+        hot ? ChainBatch::startHot : cold,
         new ChainRow(
             study, ensemble.id(), chain, hot ? "hot" : "cold", null, null, null, null, null));
   }

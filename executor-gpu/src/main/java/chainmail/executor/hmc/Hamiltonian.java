@@ -36,7 +36,7 @@ public final class Hamiltonian {
           level == 0
               ? update.steps()
               : gauge ? update.gaugeSteps() : update.levelSteps().get(level - 1);
-      levels.add(new Integrator.Level(terms.get(level), steps));
+      levels.add(new Integrator.Level(terms.get(level)::kick, steps));
     }
     integrator =
         new Integrator(

@@ -11,8 +11,8 @@ import java.util.function.DoubleConsumer;
  * all those of one term between two moves of the links are merged.
  */
 final class Integrator {
-  /** A term, and its steps in each drift of the level above. */
-  record Level(ActionTerm term, int steps) {}
+  /** The kick of a term, and its steps in each drift of the level above. */
+  record Level(DoubleConsumer kick, int steps) {}
 
   /** One step of size h: kick, drift, ..., drift, kick, as fractions of h. */
   private record Scheme(List<Double> kicks, List<Double> drifts) {
@@ -70,7 +70,7 @@ final class Integrator {
   private void kick() {
     for (int level = 0; level < levels.size(); level++) {
       if (pendingKicks[level] != 0) {
-        levels.get(level).term().kick(pendingKicks[level]);
+        levels.get(level).kick().accept(pendingKicks[level]);
         pendingKicks[level] = 0;
       }
     }

@@ -7,13 +7,17 @@ public final class Streams {
   public static final int ACCEPTANCE = 2;
   public static final int HEATBATH = 3;
 
+  /**
+   * Picks among equally good centre sectors. Trajectory 0 has no update whose streams a start could
+   * meet.
+   */
+  public static final int START_SECTOR = HOT_START + 1;
+
   private Streams() {}
 
-  /**
-   * The momenta that relax a hot start. Trajectory 0 has no update whose streams they could meet.
-   */
+  /** The momenta that relax a hot start, also in trajectory 0. */
   public static int quench(int trajectory) {
-    return HOT_START + 1 + trajectory;
+    return START_SECTOR + 1 + trajectory;
   }
 
   /** The first of the two streams of a monomial. */
