@@ -202,8 +202,7 @@ class AnalyzeTest {
   }
 
   /**
-   * Periodic quarks favour L near -1, so the fields that they leave are wrong for antiperiodic
-   * ones.
+   * Antiperiodic quarks leave fields with L near 1, but periodic ones favour L near -1.
    */
   @Test
   void aChainInASuppressedCentreSectorGivesNulls() throws IOException {
