@@ -32,6 +32,13 @@ class ShippedStudiesTest {
         .allMatch(row -> row.get("new_trajectories").asLong() > 0);
   }
 
+  @Test
+  @Tag("slow")
+  void theQuickstartFailsNoHealthCheck() {
+    TestStudy study = new TestStudy(STUDIES.resolve("quickstart.conf"), folder + "/out");
+    assertThat(study.command("run").exitsWith(0).err()).contains(" 0 failed.");
+  }
+
   /** At this beta the coupling is near 1.2, where the bare one is 0.71. */
   @Test
   @Tag("slow")

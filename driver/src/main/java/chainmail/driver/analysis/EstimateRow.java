@@ -8,7 +8,12 @@ import java.util.Optional;
 
 /** One row of {@code estimates}, in groups of columns; docs/analysis.md explains them. */
 public record EstimateRow(
-    Provenance provenance, Key key, Figure figure, Support support, Choices choices, String reason)
+    Heading heading,
+    Key key,
+    ValueAndError estimate,
+    Evidence evidence,
+    Choices choices,
+    String reason)
     implements Serializable {
 
   public static final Table<EstimateRow> TABLE = new Table<>("estimates", EstimateRow.class);
@@ -18,16 +23,16 @@ public record EstimateRow(
       List.of(Coordinate.FLOW_TIME, Coordinate.T, Coordinate.R);
 
   /** The measurement is null for what comes from the trajectories. */
-  public record Provenance(String study, String ensemble, String measurement)
+  public record Heading(String study, String ensemble, String measurement)
       implements Serializable {}
 
   /** All null where the row has a reason. */
-  public record Figure(Double value, Double error, Double tauInt) implements Serializable {
-    static final Figure NONE = new Figure(null, null, null);
+  public record ValueAndError(Double value, Double error, Double tauInt) implements Serializable {
+    static final ValueAndError NONE = new ValueAndError(null, null, null);
   }
 
   /** The data behind a value. */
-  public record Support(long samples, int chains, long skip, Boolean chainsAgree, int failedChains)
+  public record Evidence(long samples, int chains, long skip, Boolean chainsAgree, int failedChains)
       implements Serializable {}
 
   /** The choices behind a derived value; null where they do not apply. */
@@ -43,11 +48,11 @@ public record EstimateRow(
   }
 
   public String ensemble() {
-    return provenance.ensemble();
+    return heading.ensemble();
   }
 
   public String measurement() {
-    return provenance.measurement();
+    return heading.measurement();
   }
 
   public String observable() {
@@ -55,19 +60,19 @@ public record EstimateRow(
   }
 
   public Double value() {
-    return figure.value();
+    return estimate.value();
   }
 
   public Double error() {
-    return figure.error();
+    return estimate.error();
   }
 
   public long samples() {
-    return support.samples();
+    return evidence.samples();
   }
 
   public long skip() {
-    return support.skip();
+    return evidence.skip();
   }
 
   /** The coordinate along which this row is one point of a curve, if it is. */

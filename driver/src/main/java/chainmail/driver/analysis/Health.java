@@ -129,7 +129,7 @@ final class Health {
       return withoutDeltaH().orElse(Verdict.failed("<exp(-dH)> is not finite; thermalise longer"));
     }
     Sheet.Line e = mean.get();
-    return Significance.exceeds(e.value() - 1, e.error(), (double) e.tally().samples() / 3)
+    return Significance.exceeds(e.value() - 1, e.error(), (double) e.count().samples() / 3)
         ? Verdict.failed(
             "<exp(-dH)> = %s +- %s instead of 1; thermalise longer or raise update.steps"
                 .formatted(brief(e.value()), brief(e.error())))

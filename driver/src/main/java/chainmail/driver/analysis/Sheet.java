@@ -1,9 +1,9 @@
 package chainmail.driver.analysis;
 
 import chainmail.driver.analysis.EstimateRow.Choices;
-import chainmail.driver.analysis.EstimateRow.Figure;
-import chainmail.driver.analysis.EstimateRow.Provenance;
-import chainmail.driver.analysis.EstimateRow.Support;
+import chainmail.driver.analysis.EstimateRow.Evidence;
+import chainmail.driver.analysis.EstimateRow.Heading;
+import chainmail.driver.analysis.EstimateRow.ValueAndError;
 import chainmail.driver.analysis.stats.Estimate;
 import chainmail.driver.analysis.stats.NoEstimate;
 import chainmail.driver.analysis.stats.Quantity;
@@ -18,35 +18,35 @@ import java.util.function.Supplier;
 /** Collects the estimates of one topic. */
 final class Sheet {
   /** The samples behind a line. Whether their chains agree is null if that is unknown. */
-  record Tally(long samples, int chains, Boolean chainsAgree) implements Serializable {}
+  record SampleCount(long samples, int chains, Boolean chainsAgree) implements Serializable {}
 
   /** A value with its error, or else a reason. */
-  record Line(Key key, Figure figure, Tally tally, Choices choices, String reason)
+  record Line(Key key, ValueAndError estimate, SampleCount count, Choices choices, String reason)
       implements Serializable {
 
     Double value() {
-      return figure.value();
+      return estimate.value();
     }
 
     Double error() {
-      return figure.error();
+      return estimate.error();
     }
 
     Double tauInt() {
-      return figure.tauInt();
+      return estimate.tauInt();
     }
 
     Line refused(String why) {
-      return new Line(key, Figure.NONE, tally, choices, why);
+      return new Line(key, ValueAndError.NONE, count, choices, why);
     }
 
     EstimateRow row(Subject subject, Topic topic, int failedChains) {
       String measurement = topic.isTrajectories() ? null : topic.measurement();
-      Provenance provenance = new Provenance(subject.studies(), topic.ensemble(), measurement);
+      Heading heading = new Heading(subject.studies(), topic.ensemble(), measurement);
       long skip = subject.largestSkip();
-      Support support =
-          new Support(tally.samples(), tally.chains(), skip, tally.chainsAgree(), failedChains);
-      return new EstimateRow(provenance, key, figure, support, choices, reason);
+      Evidence evidence =
+          new Evidence(count.samples(), count.chains(), skip, count.chainsAgree(), failedChains);
+      return new EstimateRow(heading, key, estimate, evidence, choices, reason);
     }
   }
 
@@ -85,11 +85,13 @@ final class Sheet {
       Estimate.requireSamples(n);
       Quantity quantity = definition.get();
       Estimate e = Estimate.of(quantity);
-      Figure figure = new Figure(e.value(), e.error(), e.tau() * spacing);
-      Tally tally = new Tally(n, chains, Estimate.chainsAgree(quantity).orElse(null));
-      lines.add(new Line(key, figure, tally, choices, null));
+      ValueAndError estimate = new ValueAndError(e.value(), e.error(), e.tau() * spacing);
+      SampleCount count = new SampleCount(n, chains, Estimate.chainsAgree(quantity).orElse(null));
+      lines.add(new Line(key, estimate, count, choices, null));
     } catch (NoEstimate e) {
-      lines.add(new Line(key, Figure.NONE, new Tally(n, chains, null), choices, e.getMessage()));
+      lines.add(
+          new Line(
+              key, ValueAndError.NONE, new SampleCount(n, chains, null), choices, e.getMessage()));
     }
   }
 

@@ -2,7 +2,7 @@ package chainmail.driver.analysis;
 
 import static chainmail.driver.analysis.stats.NoEstimate.brief;
 
-import chainmail.driver.analysis.EstimateRow.Figure;
+import chainmail.driver.analysis.EstimateRow.ValueAndError;
 import chainmail.driver.analysis.health.Verdict;
 import chainmail.driver.analysis.reweighting.ActionHistogram;
 import chainmail.driver.analysis.reweighting.MultiHistogram;
@@ -172,8 +172,9 @@ final class Transition {
   private void add(String observable, Double value, Double error, String reason) {
     long samples = used.stream().mapToLong(ActionHistogram::samples).sum();
     int chains = used.stream().mapToInt(ActionHistogram::chains).sum();
-    Figure figure = new Figure(value, error, null);
-    Sheet.Tally tally = new Sheet.Tally(samples, chains, null);
-    lines.add(new Sheet.Line(Key.of(observable), figure, tally, EstimateRow.Choices.PLAIN, reason));
+    ValueAndError estimate = new ValueAndError(value, error, null);
+    Sheet.SampleCount count = new Sheet.SampleCount(samples, chains, null);
+    lines.add(
+        new Sheet.Line(Key.of(observable), estimate, count, EstimateRow.Choices.PLAIN, reason));
   }
 }

@@ -126,7 +126,7 @@ final class ReportData {
     Ensemble ensemble = results.ensemble();
     EstimateRow first = results.estimates().get(0);
     ObjectNode node = json.objectNode().put("id", ensemble.id());
-    node.put("chains", first.support().chains())
+    node.put("chains", first.evidence().chains())
         .put("samples", first.samples())
         .put("skip", first.skip());
     ArrayNode at = node.putArray("at");
@@ -155,7 +155,7 @@ final class ReportData {
         cells
             .add(resolved(row.value(), row.error() / 10))
             .add(rounded(row.error(), 2))
-            .add(rounded(row.figure().tauInt(), 2));
+            .add(rounded(row.estimate().tauInt(), 2));
       }
     }
     ArrayNode checks = node.putArray("checks");

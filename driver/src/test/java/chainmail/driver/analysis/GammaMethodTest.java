@@ -107,7 +107,7 @@ class GammaMethodTest {
     TopicResults results =
         TopicResults.of(Synthetic.subject("analysis.skip = 4"), new Topic("", ""), all, 0);
     Sheet.Line plaquette = Synthetic.entry(results, LinkEstimates.PLAQUETTE);
-    assertThat(plaquette.tally().samples()).isEqualTo(11);
+    assertThat(plaquette.count().samples()).isEqualTo(11);
     assertThat(plaquette.value()).isEqualTo(10);
   }
 

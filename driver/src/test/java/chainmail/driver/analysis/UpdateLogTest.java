@@ -41,7 +41,7 @@ class UpdateLogTest {
   }
 
   private static long samples(TopicResults results, Key key) {
-    return entry(results, key).tally().samples();
+    return entry(results, key).count().samples();
   }
 
   @Test

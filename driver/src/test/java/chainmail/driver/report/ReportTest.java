@@ -95,10 +95,10 @@ class ReportTest {
 
   private static EstimateRow row(Ensemble ensemble, String observable) {
     return new EstimateRow(
-        new EstimateRow.Provenance("s", ensemble.id(), null),
+        new EstimateRow.Heading("s", ensemble.id(), null),
         Key.of(observable),
-        new EstimateRow.Figure(Math.PI, Math.PI / 1000, Math.E),
-        new EstimateRow.Support(100, 1, 0, true, 0),
+        new EstimateRow.ValueAndError(Math.PI, Math.PI / 1000, Math.E),
+        new EstimateRow.Evidence(100, 1, 0, true, 0),
         EstimateRow.Choices.PLAIN,
         null);
   }
