@@ -1,6 +1,6 @@
 package chainmail.io.config;
 
-import chainmail.io.config.Assignment.Form;
+import chainmail.io.config.Statement.Form;
 import chainmail.io.config.Tokens.Kind;
 import chainmail.io.config.Tokens.Token;
 import com.typesafe.config.ConfigException;
@@ -13,7 +13,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * What the parser does not tell of a text: each assignment before later ones replace it, the spaces
+ * What the parser does not tell of a text: each statement before later ones replace it, the spaces
  * in lists, and the key of a syntax error. It gives no values, and leaves syntax errors to the
  * parser.
  *
@@ -28,7 +28,7 @@ final class Outline {
     }
 
     String keyOf(List<String> path) {
-      return path.isEmpty() ? key : Section.join(key, Assignment.key(path));
+      return path.isEmpty() ? key : Section.join(key, Statement.key(path));
     }
   }
 
@@ -54,7 +54,7 @@ final class Outline {
   private final String source;
   private final Scope root = new Scope("");
   private final StringBuilder forParser = new StringBuilder();
-  private final List<Assignment> assignments = new ArrayList<>();
+  private final List<Statement> statements = new ArrayList<>();
   private final Set<String> unspacedLists = new HashSet<>();
   private final Set<String> objects = new HashSet<>();
   private final Set<String> repeatedObjects = new HashSet<>();
@@ -76,8 +76,8 @@ final class Outline {
   }
 
   /** Those outside lists, in the order of the text. */
-  List<Assignment> assignments() {
-    return assignments;
+  List<Statement> statements() {
+    return statements;
   }
 
   /** What stands between the brackets of each list that has no space, such as 1,2,3. */
@@ -142,14 +142,14 @@ final class Outline {
     } else {
       parts(scope, path, value);
     }
-    Assignment assignment =
-        new Assignment(path, value.form, value.references, value.length, first.line());
-    scope.lists().add(assignment).ifPresent(why -> refuse(first, scope.keyOf(path), why));
-    if (value.form == Form.OBJECT && scope.equals(root) && !objects.add(assignment.key())) {
-      repeatedObjects.add(assignment.key());
+    Statement statement =
+        new Statement(path, value.form, value.references, value.length, first.line());
+    scope.lists().add(statement).ifPresent(why -> refuse(first, scope.keyOf(path), why));
+    if (value.form == Form.OBJECT && scope.equals(root) && !objects.add(statement.key())) {
+      repeatedObjects.add(statement.key());
     }
     if (scope.equals(root)) {
-      assignments.add(assignment);
+      statements.add(statement);
     } else { // No substitution can name a key inside a list, so it counts as part of the list.
       object.references.addAll(value.references);
       object.length += name.length() + value.length;

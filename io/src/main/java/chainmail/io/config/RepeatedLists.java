@@ -1,17 +1,17 @@
 package chainmail.io.config;
 
-import chainmail.io.config.Assignment.Form;
+import chainmail.io.config.Statement.Form;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
 
-/** Finds the assignments of one file by which HOCON would silently drop an earlier list. */
+/** Finds the statements of one file by which HOCON would silently drop an earlier list. */
 final class RepeatedLists {
-  private final NavigableMap<String, Assignment> latest = new TreeMap<>();
+  private final NavigableMap<String, Statement> latest = new TreeMap<>();
 
-  /** Notes an assignment, and says why it is refused if it is. */
-  Optional<String> add(Assignment now) {
+  /** Notes a statement, and says why it is refused if it is. */
+  Optional<String> add(Statement now) {
     String key = now.key();
     if (now.form() == Form.OPTIONAL_REFERENCE) {
       return Optional.empty();
@@ -21,8 +21,8 @@ final class RepeatedLists {
       latest.subMap(key + ".", key + "." + Character.MAX_VALUE).clear();
       return Optional.empty();
     }
-    Assignment typed = refersToList(now) ? asList(now) : now;
-    Assignment before = latest.put(key, typed);
+    Statement typed = refersToList(now) ? asList(now) : now;
+    Statement before = latest.put(key, typed);
     if (before == null || !drops(typed, before)) {
       return listAbove(now);
     }
@@ -34,7 +34,7 @@ final class RepeatedLists {
                 .formatted(before.line()));
   }
 
-  private static boolean drops(Assignment now, Assignment before) {
+  private static boolean drops(Statement now, Statement before) {
     if (now.buildsOnItself() && now.path().equals(before.path())) {
       return false;
     }
@@ -42,10 +42,10 @@ final class RepeatedLists {
   }
 
   /** A key inside a list replaces the list, unless it is an entry's number in a quoted path. */
-  private Optional<String> listAbove(Assignment now) {
+  private Optional<String> listAbove(Statement now) {
     String key = now.key();
     for (int dot = key.indexOf('.'); dot >= 0; dot = key.indexOf('.', dot + 1)) {
-      Assignment above = latest.get(key.substring(0, dot));
+      Statement above = latest.get(key.substring(0, dot));
       if (above != null && above.form() == Form.LIST && !changesAnEntry(now, above)) {
         latest.remove(above.key());
         return Optional.of(
@@ -56,15 +56,15 @@ final class RepeatedLists {
     return Optional.empty();
   }
 
-  private static boolean changesAnEntry(Assignment now, Assignment list) {
+  private static boolean changesAnEntry(Statement now, Statement list) {
     int depth = Math.min(list.path().size(), now.path().size());
     return !now.path().subList(0, depth).equals(list.path())
         && now.key().substring(list.key().length()).matches("\\.[0-9].*");
   }
 
-  private boolean refersToList(Assignment now) {
+  private boolean refersToList(Statement now) {
     for (List<String> path : now.references()) {
-      Assignment target = latest.get(Assignment.key(path));
+      Statement target = latest.get(Statement.key(path));
       if (now.form() == Form.REFERENCE && target != null && target.form() == Form.LIST) {
         return true;
       }
@@ -72,7 +72,7 @@ final class RepeatedLists {
     return false;
   }
 
-  private static Assignment asList(Assignment now) {
-    return new Assignment(now.path(), Form.LIST, now.references(), now.length(), now.line());
+  private static Statement asList(Statement now) {
+    return new Statement(now.path(), Form.LIST, now.references(), now.length(), now.line());
   }
 }

@@ -13,9 +13,9 @@ import java.util.TreeMap;
  * grow exponentially, and the parser would not come back from them.
  */
 final class Substitutions {
-  /** The assignments to one path. While one is written out, the path means the one before it. */
+  /** The statements to one path. While one is written out, the path means the one before it. */
   private static final class History {
-    private final List<Assignment> assignments = new ArrayList<>();
+    private final List<Statement> statements = new ArrayList<>();
     private final List<Long> lengths = new ArrayList<>();
     private int visible;
     private long visits;
@@ -32,13 +32,13 @@ final class Substitutions {
     this.limit = limit;
   }
 
-  /** An unresolved object renders with its includes, and with every assignment that counts. */
+  /** An unresolved object renders with its includes, and with every statement that counts. */
   static boolean exceed(long limit, ConfigObject root) {
     Substitutions file = new Substitutions(limit);
-    for (Assignment assignment :
-        new Outline(root.render(ConfigRenderOptions.concise()), "").assignments()) {
-      History history = file.histories.computeIfAbsent(name(assignment.path()), p -> new History());
-      history.assignments.add(assignment);
+    for (Statement statement :
+        new Outline(root.render(ConfigRenderOptions.concise()), "").statements()) {
+      History history = file.histories.computeIfAbsent(name(statement.path()), p -> new History());
+      history.statements.add(statement);
       history.lengths.add(-1L);
       history.visible++;
     }
@@ -65,10 +65,10 @@ final class Substitutions {
     if (history.lengths.get(index) < 0) {
       history.visible--;
       long visitsBefore = history.visits;
-      Assignment assignment = history.assignments.get(index);
+      Statement statement = history.statements.get(index);
       long length =
-          (long) assignment.length() + assignment.path().get(assignment.path().size() - 1).length();
-      for (List<String> reference : assignment.references()) {
+          (long) statement.length() + statement.path().get(statement.path().size() - 1).length();
+      for (List<String> reference : statement.references()) {
         length += length > limit ? 0 : referenced(reference);
       }
       if (history.visits == visitsBefore) { // Not built on the one before, but perhaps merged.
@@ -87,7 +87,7 @@ final class Substitutions {
     for (int depth = 1; depth < path.size(); depth++) {
       History above = histories.get(name(path.subList(0, depth)));
       boolean substituted =
-          above != null && above.assignments.stream().anyMatch(a -> !a.references().isEmpty());
+          above != null && above.statements.stream().anyMatch(a -> !a.references().isEmpty());
       length += substituted ? length(above) : 0;
     }
     // From an included file a path may also start at the root, and any may name a variable.

@@ -9,7 +9,7 @@ import java.util.List;
  * @param references the paths of its substitutions, without those in the keys of an object
  * @param length of the value's text, without the keys of an object
  */
-record Assignment(
+record Statement(
     List<String> path, Form form, List<List<String>> references, int length, int line) {
 
   /** What the value is, as far as its text tells. Of joined parts, the later form here wins. */
