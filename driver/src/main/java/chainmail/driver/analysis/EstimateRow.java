@@ -10,7 +10,7 @@ import java.util.Optional;
 public record EstimateRow(
     Heading heading,
     Key key,
-    ValueAndError estimate,
+    ValueAndError number,
     Evidence evidence,
     Choices choices,
     String reason)
@@ -60,11 +60,11 @@ public record EstimateRow(
   }
 
   public Double value() {
-    return estimate.value();
+    return number.value();
   }
 
   public Double error() {
-    return estimate.error();
+    return number.error();
   }
 
   public long samples() {

@@ -21,19 +21,19 @@ final class Sheet {
   record SampleCount(long samples, int chains, Boolean chainsAgree) implements Serializable {}
 
   /** A value with its error, or else a reason. */
-  record Line(Key key, ValueAndError estimate, SampleCount count, Choices choices, String reason)
+  record Line(Key key, ValueAndError number, SampleCount count, Choices choices, String reason)
       implements Serializable {
 
     Double value() {
-      return estimate.value();
+      return number.value();
     }
 
     Double error() {
-      return estimate.error();
+      return number.error();
     }
 
     Double tauInt() {
-      return estimate.tauInt();
+      return number.tauInt();
     }
 
     Line refused(String why) {
@@ -46,7 +46,7 @@ final class Sheet {
       long skip = subject.largestSkip();
       Evidence evidence =
           new Evidence(count.samples(), count.chains(), skip, count.chainsAgree(), failedChains);
-      return new EstimateRow(heading, key, estimate, evidence, choices, reason);
+      return new EstimateRow(heading, key, number, evidence, choices, reason);
     }
   }
 
@@ -85,9 +85,9 @@ final class Sheet {
       Estimate.requireSamples(n);
       Quantity quantity = definition.get();
       Estimate e = Estimate.of(quantity);
-      ValueAndError estimate = new ValueAndError(e.value(), e.error(), e.tau() * spacing);
+      ValueAndError number = new ValueAndError(e.value(), e.error(), e.tau() * spacing);
       SampleCount count = new SampleCount(n, chains, Estimate.chainsAgree(quantity).orElse(null));
-      lines.add(new Line(key, estimate, count, choices, null));
+      lines.add(new Line(key, number, count, choices, null));
     } catch (NoEstimate e) {
       lines.add(
           new Line(

@@ -172,9 +172,8 @@ final class Transition {
   private void add(String observable, Double value, Double error, String reason) {
     long samples = used.stream().mapToLong(ActionHistogram::samples).sum();
     int chains = used.stream().mapToInt(ActionHistogram::chains).sum();
-    ValueAndError estimate = new ValueAndError(value, error, null);
+    ValueAndError number = new ValueAndError(value, error, null);
     Sheet.SampleCount count = new Sheet.SampleCount(samples, chains, null);
-    lines.add(
-        new Sheet.Line(Key.of(observable), estimate, count, EstimateRow.Choices.PLAIN, reason));
+    lines.add(new Sheet.Line(Key.of(observable), number, count, EstimateRow.Choices.PLAIN, reason));
   }
 }

@@ -155,7 +155,7 @@ final class ReportData {
         cells
             .add(resolved(row.value(), row.error() / 10))
             .add(rounded(row.error(), 2))
-            .add(rounded(row.estimate().tauInt(), 2));
+            .add(rounded(row.number().tauInt(), 2));
       }
     }
     ArrayNode checks = node.putArray("checks");

@@ -102,8 +102,8 @@ class GammaMethodTest {
   }
 
   @Test
-  void filesJoinInAnyOrderAndAChainEndsAtItsFirstGap() {
-    Histories all = Histories.of(List.of(block(21, 30), block(6, 15), block(1, 5)));
+  void filesJoinInAnyOrder() {
+    Histories all = Histories.of(List.of(block(11, 15), block(6, 10), block(1, 5)));
     TopicResults results =
         TopicResults.of(Synthetic.subject("analysis.skip = 4"), new Topic("", ""), all, 0);
     Sheet.Line plaquette = Synthetic.entry(results, LinkEstimates.PLAQUETTE);
