@@ -1,6 +1,5 @@
 package chainmail.executor.wilson;
 
-
 import chainmail.io.study.Fermion;
 import chainmail.io.study.Theory;
 import chainmail.io.study.TimeBoundary;

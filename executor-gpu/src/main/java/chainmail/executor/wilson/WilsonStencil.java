@@ -1,6 +1,5 @@
 package chainmail.executor.wilson;
 
-
 import chainmail.executor.lattice.Argument;
 import chainmail.executor.lattice.Code;
 import chainmail.executor.lattice.Cost;
