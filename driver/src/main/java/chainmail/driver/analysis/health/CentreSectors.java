@@ -47,7 +47,15 @@ public final class CentreSectors {
   public record Trap(int chain, int samples) {}
 
   /** The values of L along one chain. */
-  private record Walk(double[] re, double[] im) {
+  private static final class Walk {
+    private final double[] re;
+    private final double[] im;
+
+    Walk(double[] re, double[] im) {
+      this.re = re;
+      this.im = im;
+    }
+
     int length() {
       return re.length;
     }
@@ -152,7 +160,7 @@ public final class CentreSectors {
   }
 
   private int sector(Walk path, int i) {
-    return sector(Math.atan2(path.im()[i], path.re()[i]));
+    return sector(Math.atan2(path.im[i], path.re[i]));
   }
 
   private int sector(double phase) {
@@ -162,6 +170,6 @@ public final class CentreSectors {
   /** Re(L exp(-2 pi i k / N)). */
   private double along(Walk path, int i, int k) {
     double phase = 2 * Math.PI * k / colours;
-    return path.re()[i] * Math.cos(phase) + path.im()[i] * Math.sin(phase);
+    return path.re[i] * Math.cos(phase) + path.im[i] * Math.sin(phase);
   }
 }
