@@ -201,9 +201,7 @@ class AnalyzeTest {
     assertThat(named(estimates, "plaquette").get(0).get("samples").asInt()).isEqualTo(3 * 36);
   }
 
-  /**
-   * Antiperiodic quarks leave fields with L near 1, but periodic ones favour L near -1.
-   */
+  /** Antiperiodic quarks leave fields with L near 1, but periodic ones favour L near -1. */
   @Test
   void aChainInASuppressedCentreSectorGivesNulls() throws IOException {
     String text =
@@ -238,7 +236,7 @@ class AnalyzeTest {
     String text =
         """
         chains = 1, update.solver { force_tolerance = 1e-2, action_tolerance = 1e-6 }
-        measure = [{ kind = mesons, every = 2, tolerance = 1e-13 }]
+        measure = [{ kind = mesons, every = 2, valence_mass = [-1.2], tolerance = 1e-13 }]
         """;
     TestStudy study = TestStudy.in(folder, "stopped", TestStudy.QUARKS + text);
 

@@ -22,9 +22,11 @@ public final class Coordinates implements Serializable, Comparable<Coordinates> 
           .toList();
 
   private final Comparable<?>[] values;
+  private final int hash;
 
   private Coordinates(Comparable<?>[] values) {
     this.values = values;
+    this.hash = Arrays.hashCode(values);
   }
 
   /** From the cells of a row, in which the coordinates' columns begin at {@code first}. */
@@ -76,7 +78,7 @@ public final class Coordinates implements Serializable, Comparable<Coordinates> 
 
   @Override
   public int hashCode() {
-    return Arrays.hashCode(values);
+    return hash;
   }
 
   /** Such as "fermion=0 valence_mass=-0.8 t=3". */

@@ -65,6 +65,7 @@ public final class Table<R extends Record> {
   /** Adds the columns of a part of the row, and returns how to make that part of a row's cells. */
   private <P> Function<Object[], P> addRecord(Class<P> type, Function<R, Object> part) {
     RecordComponent[] components = type.getRecordComponents();
+    int first = columns.size();
     List<Function<Object[], ?>> arguments = new ArrayList<>();
     for (RecordComponent component : components) {
       Method accessor = component.getAccessor();
@@ -74,6 +75,12 @@ public final class Table<R extends Record> {
     Class<?>[] types =
         Arrays.stream(components).map(RecordComponent::getType).toArray(Class<?>[]::new);
     Constructor<P> constructor = reflect(() -> type.getConstructor(types));
+    if (Arrays.stream(types).noneMatch(t -> t.isRecord() || t == Coordinates.class)) {
+      return cells ->
+          reflect(
+              () ->
+                  constructor.newInstance(Arrays.copyOfRange(cells, first, first + types.length)));
+    }
     return cells -> {
       Object[] values = new Object[types.length];
       Arrays.setAll(values, i -> arguments.get(i).apply(cells));
