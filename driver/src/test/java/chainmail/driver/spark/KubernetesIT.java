@@ -65,7 +65,9 @@ class KubernetesIT {
   /** The first object of a query, once {@code creator} has made it. */
   private static JsonNode await(Program creator, String namespace, String kind, String selector)
       throws IOException {
-    creator.await(() -> !kubectl(namespace, "get", kind, selector, "--output=name").isEmpty());
+    creator.await(
+        Scheduler.leisurely(
+            () -> !kubectl(namespace, "get", kind, selector, "--output=name").isEmpty()));
     String list = kubectl(namespace, "get", kind, selector, "--output=json");
     return new ObjectMapper().readTree(list).at("/items/0");
   }

@@ -3,12 +3,15 @@ package chainmail.driver.spark;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import chainmail.driver.Program;
+import chainmail.io.store.Io;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 
 /**
@@ -77,6 +80,14 @@ record Scheduler(Program daemons, Path folder, Map<String, String> environment)
     } catch (InterruptedException e) {
       throw new IllegalStateException(e);
     }
+  }
+
+  /** For a condition that starts a client each time, and so must not be asked without a pause. */
+  static Io.Call<Boolean> leisurely(Io.Call<Boolean> condition) {
+    return () -> {
+      LockSupport.parkNanos(Duration.ofMillis(500).toNanos());
+      return condition.call();
+    };
   }
 
   @Override

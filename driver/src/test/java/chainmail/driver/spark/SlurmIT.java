@@ -26,7 +26,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 @Tag("slow")
 class SlurmIT {
   /** It commits only when it is stopped. */
-  private static final String ENDLESS = TestStudy.ENDLESS + "execution.checkpoint_interval = 1h\n";
+  private static final String ENDLESS =
+      TestStudy.ENDLESS + "chains = 2, execution.checkpoint_interval = 1h\n";
 
   @TempDir static Path folder;
   private static Scheduler slurm;
@@ -59,7 +60,7 @@ class SlurmIT {
 
     /** Fails at once if the job ends first. */
     void await(Io.Call<Boolean> condition) throws IOException {
-      slurm.daemons().await(() -> hasEnded() || condition.call());
+      slurm.daemons().await(Scheduler.leisurely(() -> hasEnded() || condition.call()));
       assertThat(condition.call()).as(output()).isTrue();
     }
 

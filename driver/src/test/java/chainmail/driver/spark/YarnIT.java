@@ -5,16 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import chainmail.driver.Invocation;
 import chainmail.driver.Program;
 import chainmail.driver.TestStudy;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
-import java.util.stream.StreamSupport;
-import org.apache.hadoop.conf.Configuration;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -61,17 +56,6 @@ class YarnIT {
         List.of(more));
   }
 
-  /** What the resource manager knows of the newest application. */
-  private static JsonNode lastApplication() throws IOException {
-    Configuration settings = new Configuration(false);
-    settings.addResource(folder.resolve("client/yarn-site.xml").toUri().toURL());
-    String url = settings.get("yarn.resourcemanager.webapp.address") + "/ws/v1/cluster/apps";
-    JsonNode all = new ObjectMapper().readTree(yarn.run("curl", "-s", "--noproxy", "*", url));
-    return StreamSupport.stream(all.at("/apps/app").spliterator(), false)
-        .max(Comparator.comparing(application -> application.get("id").asText()))
-        .orElseThrow();
-  }
-
   @Test
   void aStudyOnHdfsBeginsInClusterModeAndIsExtendedInClientMode() throws IOException {
     TestStudy study = TestStudy.in(folder, "both", TestStudy.GAUGE);
@@ -106,8 +90,8 @@ class YarnIT {
     TestStudy study =
         TestStudy.in(folder, "stopped", TestStudy.ENDLESS + "execution.time_limit = 1s");
 
-    assertThat(submit(3, "cluster", study)).contains("Stopped at a commit with work left");
-    assertThat(lastApplication().get("finalStatus").asText()).isEqualTo("SUCCEEDED");
+    assertThat(submit(3, "cluster", study, "--verbose"))
+        .contains("final status: SUCCEEDED", "Stopped at a commit with work left");
   }
 
   /** YARN has diagnostics from the driver's own exception only if Spark was up before it. */
@@ -116,11 +100,9 @@ class YarnIT {
     TestStudy study =
         TestStudy.in(folder, "start", TestStudy.GAUGE + "start.file = \"hdfs:///none\"");
 
-    assertThat(submit(2, "cluster", study)).contains("/none: no such file");
-    JsonNode application = lastApplication();
-    assertThat(application.get("finalStatus").asText()).isEqualTo("FAILED");
-    assertThat(application.get("diagnostics").asText())
-        .startsWith("User class threw exception")
-        .contains("/none: no such file");
+    assertThat(submit(2, "cluster", study, "--verbose"))
+        .containsPattern("diagnostics: User class threw exception: .*/none: no such file")
+        .contains("final status: FAILED")
+        .containsPattern("(?m)^chainmail: .*/none: no such file");
   }
 }
