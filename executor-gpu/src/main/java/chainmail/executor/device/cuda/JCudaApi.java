@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.function.ToIntFunction;
+import jcuda.JCudaVersion;
 import jcuda.LibUtils;
 import jcuda.NativePointerObject;
 import jcuda.Pointer;
@@ -39,7 +40,9 @@ final class JCudaApi implements DriverApi {
    * put one. So while it loads, that folder is the user's kernel cache.
    */
   static JCudaApi load() {
-    String name = LibUtils.createLibraryFileName(LibUtils.createPlatformLibraryName("JCudaDriver"));
+    String name =
+        LibUtils.createLibraryFileName(
+            LibUtils.createPlatformLibraryName("JCudaDriver-" + JCudaVersion.get()));
     Path library = KernelCache.stored(name, target -> unpack(name, target));
     String shared = System.setProperty(TEMPORARY_FOLDER, library.getParent().toString());
     try {
