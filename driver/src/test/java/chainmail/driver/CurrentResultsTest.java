@@ -15,6 +15,7 @@ import chainmail.io.store.StoredStudy;
 import chainmail.io.table.RowSet;
 import chainmail.io.table.Tables;
 import chainmail.io.table.Tables.TrajectoryRow;
+import chainmail.io.table.Tables.UpdateRow;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -118,6 +119,34 @@ class CurrentResultsTest {
     assertThat(acceptance(study)).isEqualTo(expected);
     forgetBaselines(study);
     assertThat(acceptance(study)).as("in format 1").isEqualTo(expected);
+  }
+
+  /** No study file can ask for such an update any more, so its row is added by hand. */
+  @Test
+  void whatAnInexactUpdateMadeIsInNoResult() throws IOException {
+    TestStudy study =
+        TestStudy.in(folder, "loose", TestStudy.QUARKS + "chains = 1, trajectories = 12").run();
+    StoredStudy stored = StoredStudy.open(Location.of(study.folder()));
+    UpdateRow exact = study.rows(Tables.UPDATES).get(0);
+    RowSet rows = new RowSet();
+    rows.add(
+        Tables.UPDATES,
+        new UpdateRow(
+            exact.study(),
+            exact.ensemble(),
+            0,
+            10,
+            1,
+            4,
+            1,
+            exact.update().replace("1E-10", "0.1"),
+            null));
+    Journal<Segment> journal = stored.folder().segments(stored.groups().get(0));
+    Segment last = journal.head().orElseThrow().content();
+    journal.commit(journal.head(), rows, last.standingStill(last.chains()));
+
+    assertThat(study.estimate("plaquette").get("samples").asInt()).isEqualTo(9);
+    assertThat(study.query("SELECT count(*) n FROM samples").get("n").asInt()).isEqualTo(9);
   }
 
   private static double acceptance(TestStudy study) throws IOException {

@@ -62,7 +62,8 @@ class MeasureTest {
 
   @Test
   void aFailedMeasurementIsOwedUntilItsChainIsRetried() {
-    String hopeless = "measure = [{ kind = mesons, every = 2, tolerance = 1e-13 }]\n";
+    String hopeless =
+        "measure = [{ kind = mesons, every = 2, tolerance = 1e-13, valence_mass = [-1.2] }]\n";
     String text =
         QUARKS
             + hopeless

@@ -104,6 +104,26 @@ public final class Studies {
     return subjects;
   }
 
+  /** The first sample of each chain that an inexact update has spoilt. */
+  public List<Sample> inexactFrom() {
+    List<Sample> ends = new ArrayList<>();
+    subjects()
+        .forEach(
+            (id, subject) ->
+                subject
+                    .updates()
+                    .inexactFrom(subject.theory(), subject.skips())
+                    .forEach(
+                        (chain, trajectory) ->
+                            ends.add(
+                                new Sample(
+                                    Timeline.studyOf(chain),
+                                    id,
+                                    Timeline.numberOf(chain),
+                                    trajectory))));
+    return ends;
+  }
+
   private boolean includes(String ensemble, int chainId) {
     return !sources.get(Timeline.studyOf(chainId)).excludes(ensemble, Timeline.numberOf(chainId));
   }

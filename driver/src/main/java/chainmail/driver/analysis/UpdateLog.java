@@ -6,6 +6,7 @@ import chainmail.io.study.Update;
 import chainmail.io.table.Tables.UpdateRow;
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -67,23 +68,30 @@ final class UpdateLog implements Serializable {
    * @param skips the cut, by the index of the study
    */
   Timeline.Choice beforeInexact(Timeline timeline, Theory theory, Map<Integer, Integer> skips) {
-    Map<String, Boolean> exact = new HashMap<>();
+    Map<Integer, Long> ends = inexactFrom(theory, skips);
     long[] end = new long[timeline.chains()];
-    for (int r = 0; r < end.length; r++) {
-      long skip = skips.get(Timeline.studyOf(timeline.id(r)));
-      List<Change> changes = byChain.getOrDefault(timeline.id(r), List.of());
-      end[r] = Long.MAX_VALUE;
-      for (int c = changes.size() - 1; c >= 0; c--) {
-        Change change = changes.get(c);
-        if (!exact.computeIfAbsent(
-            change.update(), json -> Update.fromJson(json, theory).isExact(theory))) {
-          end[r] = change.first();
-        }
-        if (change.first() <= skip + 1) {
-          break;
-        }
-      }
-    }
+    Arrays.setAll(end, r -> ends.getOrDefault(timeline.id(r), Long.MAX_VALUE));
     return (r, i) -> timeline.trajectory(i) < end[r];
+  }
+
+  /** By the id of each chain that has one, the trajectory that ends its samples. */
+  Map<Integer, Long> inexactFrom(Theory theory, Map<Integer, Integer> skips) {
+    Map<String, Boolean> exact = new HashMap<>();
+    Map<Integer, Long> ends = new HashMap<>();
+    byChain.forEach(
+        (chainId, changes) -> {
+          long skip = skips.get(Timeline.studyOf(chainId));
+          for (int c = changes.size() - 1; c >= 0; c--) {
+            Change change = changes.get(c);
+            if (!exact.computeIfAbsent(
+                change.update(), json -> Update.fromJson(json, theory).isExact(theory))) {
+              ends.put(chainId, change.first());
+            }
+            if (change.first() <= skip + 1) {
+              break;
+            }
+          }
+        });
+    return ends;
   }
 }

@@ -8,6 +8,7 @@ import chainmail.driver.analysis.ResultTables;
 import chainmail.driver.analysis.Studies;
 import chainmail.driver.catalog.Catalog;
 import chainmail.driver.catalog.OpenStudy;
+import chainmail.driver.catalog.Sample;
 import chainmail.driver.catalog.Samples;
 import chainmail.io.inventory.Part;
 import chainmail.io.inventory.ResultFiles;
@@ -75,7 +76,11 @@ public final class SqlTables {
     tables.registerResults(notices);
     Samples samples =
         tables.names(Views.MEASURED) ? Samples.of(catalog) : Samples.withoutImports(catalog);
-    new Views(spark, catalog, samples).register(tables.read(Tables.ENSEMBLES));
+    List<Sample> spoilt =
+        tables.names(Views.SAMPLES) || tables.names(Views.MEASURED)
+            ? new Studies(tables.context, catalog).inexactFrom()
+            : List.of();
+    new Views(spark, catalog, samples, spoilt).register(tables.read(Tables.ENSEMBLES));
     GammaAggregate.register(spark);
   }
 

@@ -26,8 +26,12 @@ import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 
-/** What SQL offers beyond the tables of a run. */
-record Views(SparkSession spark, Catalog catalog, Samples samples) {
+/**
+ * What SQL offers beyond the tables of a run.
+ *
+ * @param spoilt in the chains that have one, the first sample of an inexact update
+ */
+record Views(SparkSession spark, Catalog catalog, Samples samples, List<Sample> spoilt) {
   static final String SAMPLES = "samples";
   static final String MEASURED = "measured";
 
@@ -58,7 +62,7 @@ record Views(SparkSession spark, Catalog catalog, Samples samples) {
     return rows.join(ensembles, ENSEMBLE).where("trajectory > skip OR chain < 0");
   }
 
-  /** Without what {@code analysis.exclude} names. A null chain stands for all. */
+  /** Without what is excluded or spoilt. A null chain stands for all. */
   private Dataset<Row> included(Dataset<Row> rows) {
     List<Row> excluded = new ArrayList<>();
     for (OpenStudy study : catalog.studies()) {
@@ -70,13 +74,18 @@ record Views(SparkSession spark, Catalog catalog, Samples samples) {
                       .forEach(
                           chain ->
                               excluded.add(
-                                  RowFactory.create(study.stored().id(), ensemble, chain))));
+                                  RowFactory.create(study.stored().id(), ensemble, chain, 0L))));
     }
+    spoilt.forEach(
+        from ->
+            excluded.add(
+                RowFactory.create(id(from), from.ensemble(), from.chain(), from.trajectory())));
     return excluded.isEmpty()
         ? rows
         : rows.join(
-            spark.createDataFrame(excluded, StructType.fromDDL("s STRING, e STRING, c INT")),
-            expr("study = s AND ensemble = e AND (c IS NULL OR chain = c)"),
+            spark.createDataFrame(
+                excluded, StructType.fromDDL("s STRING, e STRING, c INT, n BIGINT")),
+            expr("study = s AND ensemble = e AND (c IS NULL OR chain = c) AND trajectory >= n"),
             "left_anti");
   }
 
