@@ -59,7 +59,7 @@ class DistributionTest {
       })
   void splitIntoMonomialsDoesNotChangeThePhysics(String monomials) {
     compare(
-        Theory.parse(QUARKS), "steps = 3", "steps = 3, monomials = [" + monomials + "]", 60, 0.004);
+        Theory.parse(QUARKS), "steps = 3", "steps = 3, monomials = [" + monomials + "]", 90, 0.004);
   }
 
   /** A vanishing diquark source takes the operator on all sites, with its own refresh and force. */
@@ -68,14 +68,14 @@ class DistributionTest {
   void denseAlgorithmAgreesWithOrdinaryHmcAtZeroDensity() {
     Theory dense =
         Theory.parse(QUARKS.replace("mass = -0.5", "mass = -0.5, diquark_source = 1e-9"));
-    Mean ordinary = plaquette(Theory.parse(QUARKS), "steps = 3", 60);
-    plaquette(dense, "steps = 4", 60).assertAgreesWith(ordinary, 0.004);
+    Mean ordinary = plaquette(Theory.parse(QUARKS), "steps = 3", 90);
+    plaquette(dense, "steps = 4", 90).assertAgreesWith(ordinary, 0.004);
     plaquette(
             dense,
             "steps = 3, monomials = [{ kind = shifted-ratio, twisted_mass2 = 0.7 }, { kind = shifted }]",
-            60)
+            90)
         .assertAgreesWith(ordinary, 0.004);
-    Mean quenched = plaquette(dense.withFermions(List.of()), "steps = 3", 60);
+    Mean quenched = plaquette(dense.withFermions(List.of()), "steps = 3", 90);
     assertThat(ordinary.value() - quenched.value()).isGreaterThan(8 * 0.004);
   }
 
