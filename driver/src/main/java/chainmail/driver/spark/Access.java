@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.spark.SparkConf;
 
@@ -16,6 +17,7 @@ import org.apache.spark.SparkConf;
 final class Access {
   private static final String AUTHENTICATE = "spark.authenticate";
   private static final String SECRET = "spark.authenticate.secret";
+  private static final String SECRETS = ".config/chainmail/secrets";
   private static final String STANDALONE = "spark://";
 
   /** Where Spark's own processes look for the secret first. Only their owner can read it there. */
@@ -45,6 +47,22 @@ final class Access {
     }
   }
 
+  /** Starts Spark, which says of a master that refuses it only that it has stopped. */
+  static <T> T connect(SparkConf conf, Function<SparkConf, T> start) {
+    try {
+      return start.apply(conf);
+    } catch (RuntimeException e) {
+      String master = conf.get("spark.master");
+      if (!master.startsWith(STANDALONE)) {
+        throw e;
+      }
+      throw new IllegalStateException(
+          "Spark did not start (%s). Does %s run? If submit/standalone started it, its secret must be in ~/%s."
+              .formatted(e.toString().lines().findFirst().orElseThrow(), master, SECRETS),
+          e);
+    }
+  }
+
   /** The secret that {@code submit/standalone} made for a master, under its address and port. */
   private static Optional<String> secretOf(String master) {
     Map<String, String> environment = System.getenv();
@@ -54,7 +72,7 @@ final class Access {
       return Optional.empty();
     }
     String name = address(master.substring(STANDALONE.length(), port)) + master.substring(port);
-    Path file = Path.of(home, ".config/chainmail/secrets", name);
+    Path file = Path.of(home, SECRETS, name);
     return Files.exists(file)
         ? Optional.of(Io.get(() -> Files.readString(file)).strip())
         : Optional.empty();

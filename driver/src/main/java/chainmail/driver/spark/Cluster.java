@@ -40,8 +40,6 @@ public final class Cluster implements AutoCloseable {
   private static final Duration ARRIVALS = Duration.ofSeconds(2);
 
   private static final Duration PATIENCE = Duration.ofSeconds(20);
-  private static final String WHY_STOPPED =
-      "Spark has stopped; --verbose shows why. A master of submit/standalone takes only its owner, whose secret must be in ~/.config/chainmail/secrets.";
   private static final long TICK_MILLIS = 200;
   private static final int SMALL_TASKS_PER_DEVICE = 4;
 
@@ -77,7 +75,8 @@ public final class Cluster implements AutoCloseable {
     conf = settings.conf();
     String plugins = conf.contains("spark.plugins") ? conf.get("spark.plugins") + "," : "";
     ReportPlugin.answerWith(this::answer);
-    spark = new JavaSparkContext(conf.set("spark.plugins", plugins + ReportPlugin.class.getName()));
+    conf.set("spark.plugins", plugins + ReportPlugin.class.getName());
+    spark = Access.connect(conf, JavaSparkContext::new);
     if (!SparkSettings.isLocal(conf)) {
       spark.sc().addSparkListener(new FailureNotices(progress));
     }
@@ -128,7 +127,7 @@ public final class Cluster implements AutoCloseable {
   /** While there is no executor. */
   private boolean keepsWaiting(RunSpec spec, long since) {
     if (spark.sc().isStopped()) {
-      throw new IllegalStateException(WHY_STOPPED);
+      throw new IllegalStateException("Spark has stopped; --verbose shows why.");
     }
     if (System.currentTimeMillis() - since > PATIENCE.toMillis()) {
       progress.noticeOnce(

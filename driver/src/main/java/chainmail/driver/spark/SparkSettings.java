@@ -36,12 +36,12 @@ public record SparkSettings(
     if (isLocal(conf)) {
       conf.setIfMissing("spark.sql.shuffle.partitions", "16");
     }
-    return SparkSession.builder().config(conf).getOrCreate();
+    return Access.connect(conf, all -> SparkSession.builder().config(all).getOrCreate());
   }
 
   /** Spark without its SQL, which takes seconds to start. */
   public JavaSparkContext context() {
-    return new JavaSparkContext(conf());
+    return Access.connect(conf(), JavaSparkContext::new);
   }
 
   SparkConf conf() {

@@ -81,6 +81,20 @@ class AdmissionTest {
     }
   }
 
+  @Test
+  void aStandaloneMasterThatDoesNotAnswerIsNamedWithItsSecret() {
+    SparkConf conf = new SparkConf().setMaster("spark://head:7077");
+
+    assertThatThrownBy(
+            () ->
+                Access.connect(
+                    conf,
+                    unused -> {
+                      throw new IllegalStateException("stopped\nat");
+                    }))
+        .hasMessageContainingAll("stopped)", "spark://head:7077", ".config/chainmail/secrets");
+  }
+
   @ParameterizedTest
   @CsvSource({"4, 100, true, 4", "0, 8, true, 8", "16, 8, true, 8", "0, 2147483647, false, 0"})
   void dynamicAllocationKeepsTheExecutorsThatAreWanted(
