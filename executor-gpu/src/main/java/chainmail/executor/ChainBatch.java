@@ -171,8 +171,9 @@ public final class ChainBatch implements AutoCloseable {
   }
 
   /**
-   * Draws every dynamical link from the Haar measure. Where sea quarks break the centre, the links
-   * then relax into the sector that those favour.
+   * Draws every dynamical link from the Haar measure. Where sea quarks break the centre, it heats
+   * the {@linkplain #startOrdered ordered start} instead, so as to lie in the sector that they
+   * favour.
    */
   public void startHot(int slot) {
     starter.hot(Objects.checkIndex(slot, batch.size()));

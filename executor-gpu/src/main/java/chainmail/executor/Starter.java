@@ -1,7 +1,7 @@
 package chainmail.executor;
 
 import chainmail.executor.gauge.Sector;
-import chainmail.executor.hmc.Quench;
+import chainmail.executor.hmc.Heating;
 import chainmail.executor.lattice.Batch;
 import chainmail.executor.lattice.ClassicalField;
 import chainmail.executor.lattice.LinkTransfer;
@@ -20,14 +20,14 @@ import java.util.TreeSet;
 import java.util.stream.IntStream;
 
 /**
- * Gives chains their first links. Hot starts that need a {@link Quench} wait, to have it together.
+ * Gives chains their first links. Hot starts that need {@link Heating} wait, to have it together.
  */
 final class Starter {
   private final Batch batch;
   private final Links links;
   private final LinkTransfer transfer;
   private final RandomSource random;
-  private final Optional<Quench> quench;
+  private final Optional<Heating> heating;
   private final Set<Integer> waiting = new TreeSet<>();
   private List<Sector> sectors = List.of();
 
@@ -36,9 +36,9 @@ final class Starter {
     this.links = links;
     this.transfer = transfer;
     this.random = random;
-    quench =
+    heating =
         new Centre(batch.representative()).isBroken()
-            ? Optional.of(new Quench(batch, links))
+            ? Optional.of(new Heating(batch, links))
             : Optional.empty();
   }
 
@@ -55,28 +55,24 @@ final class Starter {
     load(slot, sectors().get(slot).appliedTo(new ClassicalField(batch.theory(slot))));
   }
 
-  /**
-   * Fixed links leave one right sector, that of the classical field, which the quench then heats.
-   */
   void hot(int slot) {
-    TimeBoundary time = batch.geometry().boundary();
-    if (time != TimeBoundary.PERIODIC) {
+    if (heating.isPresent()) {
+      ordered(slot);
+      waiting.add(slot);
+      return;
+    }
+    if (batch.geometry().boundary() != TimeBoundary.PERIODIC) {
       cold(slot);
     }
-    if (quench.isEmpty() || !time.fixesUpperEnd()) {
-      random.moveTo(Map.of());
-      links.randomise(Mask.only(slot), random.stream(Streams.HOT_START));
-    }
-    if (quench.isPresent()) {
-      waiting.add(slot);
-    }
+    random.moveTo(Map.of());
+    links.randomise(Mask.only(slot), random.stream(Streams.HOT_START));
   }
 
   /** Must come before any use of the links. */
   void finish() {
     if (!waiting.isEmpty()) {
       random.moveTo(Map.of());
-      batch.profile().run("set-up", () -> quench.orElseThrow().relax(waiting, sectors(), random));
+      batch.profile().run("set-up", () -> heating.orElseThrow().heat(waiting, random));
       waiting.clear();
     }
   }

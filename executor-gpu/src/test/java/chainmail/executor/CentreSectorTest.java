@@ -97,6 +97,17 @@ class CentreSectorTest {
     }
   }
 
+  /** Random links would need hundreds of trajectories to order along so long an axis. */
+  @Tag("slow")
+  @Test
+  void hotStartIsOrderedOnAFineLatticeToo() {
+    Theory theory = Theory.parse(SU2 + "beta = 3.2, lattice = 8x12x12x12");
+    try (ChainBatch batch = batch(List.of(theory), 0)) {
+      batch.startHot(0);
+      assertThat(line(theory, batch.field(0), 0).getReal()).isBetween(0.15, 0.6);
+    }
+  }
+
   /** Random links alone end in each of the three sectors, and HMC does not leave the wrong ones. */
   @Tag("slow")
   @Test

@@ -15,8 +15,8 @@ public final class Streams {
 
   private Streams() {}
 
-  /** The momenta that relax a hot start, also in trajectory 0. */
-  public static int quench(int trajectory) {
+  /** The momenta that heat a start, also in trajectory 0. */
+  public static int heating(int trajectory) {
     return START_SECTOR + 1 + trajectory;
   }
 

@@ -92,7 +92,7 @@ class StaggeredSeaTest {
     Theory theory =
         Theory.parse(
             LATTICE + "beta = 5.4, fermions = [{ action = hisq, flavours = 4, mass = 0.05 }]");
-    Update update = Update.parse("length = 0.3, steps = 4", theory);
+    Update update = Update.parse("length = 0.3, steps = 6", theory);
     try (ChainBatch batch =
         new ChainBatch(TestDevice.get(), List.of(new Chain(1, "", 0, theory)), update, List.of())) {
       batch.startHot(0);
