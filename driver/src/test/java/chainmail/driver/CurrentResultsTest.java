@@ -129,6 +129,10 @@ class CurrentResultsTest {
     StoredStudy stored = StoredStudy.open(Location.of(study.folder()));
     UpdateRow exact = study.rows(Tables.UPDATES).get(0);
     RowSet rows = new RowSet();
+    String harmless = exact.update().replace("1E-10", "1E-4");
+    rows.add(
+        Tables.UPDATES,
+        new UpdateRow(exact.study(), exact.ensemble(), 0, 5, 1, 4, 1, harmless, null));
     rows.add(
         Tables.UPDATES,
         new UpdateRow(

@@ -4,6 +4,7 @@ import static chainmail.driver.TestStudy.GAUGE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import chainmail.driver.cli.Chainmail;
+import chainmail.io.table.Tables;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -13,11 +14,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Whatever happens to a study's files, no command gives a result that is silently wrong. */
 class DamageTest {
@@ -134,6 +137,34 @@ class DamageTest {
           .contains("damaged")
           .doesNotContain("done");
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"groups/*/c000000/000003", "groups", "measured", "runs/000003", "runs"})
+  void publishedRowsGiveAwayALostCommitAndAreNeverReplaced(String lost) throws IOException {
+    TestStudy study = whole.copyTo(folder.resolve("copy"));
+    FileUtils.deleteDirectory(
+        study
+            .folder()
+            .resolve(lost.replace("*", whole.rows(Tables.ENSEMBLES).get(0).ensemble()))
+            .toFile());
+    var before = study.listing();
+
+    assertThat(
+            List.of(
+                study.command("run", "--set=update.steps=9"),
+                Invocation.of("analyze", study.out()),
+                Invocation.of("sql", study.out(), "SELECT 1")))
+        .allSatisfy(
+            command -> assertThat(command.exitsWith(1).err()).contains("_manifest.json is missing"))
+        .allSatisfy(command -> assertThat(command.out()).isEmpty());
+    assertThat(
+            Invocation.of("verify", study.out(), "--format=json")
+                .exitsWith(1)
+                .json()
+                .findValuesAsText("file"))
+        .allMatch(file -> file.endsWith("_manifest.json"));
+    assertThat(study.listing()).isEqualTo(before);
   }
 
   @Test

@@ -1,9 +1,11 @@
 package chainmail.driver;
 
 import static chainmail.driver.TestStudy.GAUGE;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import chainmail.driver.analysis.health.CheckRow;
 import chainmail.io.table.Tables;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
@@ -70,6 +72,12 @@ class ImportTest {
     measure(study, everySecond(source.files(".ildg"), 0)).exitsWith(0);
     isTheTruth(study.estimate("wilson_loop"));
     isTheTruthInSql(study.query(LOOP));
+    assertThat(study.rows(CheckRow.TABLE))
+        .noneMatch(check -> check.message().contains("0 trajectories"));
+    String second = "--set=analysis.exclude=[{ chains = [-2] }]";
+    assertThat(study.estimate("wilson_loop", second).get("samples").asInt())
+        .isEqualTo(16)
+        .isEqualTo(study.query(LOOP, second).get("n").asInt());
 
     TestStudy twin = TestStudy.in(folder, "twin", TEXT + "seed = 9");
     measure(twin, source.files(".ildg")).exitsWith(0);
@@ -133,9 +141,14 @@ class ImportTest {
         files.add(folder.resolve("n" + 7 * files.size() % 32));
         Invocation.of("field", "convert", kept, files.get(files.size() - 1), "--to=nersc")
             .exitsWith(0);
+        Path foreign = files.get(files.size() - 1);
+        Files.writeString(
+            foreign,
+            Files.readString(foreign, ISO_8859_1).replaceAll("CHAINMAIL_ORIGIN.*\n", ""),
+            ISO_8859_1);
       }
     }
-    TestStudy study = TestStudy.in(folder, "nersc", TEXT);
+    TestStudy study = TestStudy.in(folder, "headers", TEXT);
     measure(study, files).exitsWith(0);
 
     isTheTruth(study.estimate("wilson_loop"));
@@ -143,7 +156,19 @@ class ImportTest {
 
   @Test
   void aFileGoesToTheSeaThatItRecords() throws IOException {
-    List<Path> file = source.files(".ildg").subList(9, 10);
+    List<Path> file = new ArrayList<>(source.files(".ildg").subList(9, 10));
+    for (String format : List.of("ildg", "nersc")) {
+      file.add(folder.resolve(format));
+      Invocation.of(
+              "field",
+              "convert",
+              file.get(0),
+              folder.resolve(format),
+              "--precision=32",
+              "--to",
+              format)
+          .exitsWith(0);
+    }
     for (String other :
         List.of(
             "theory.beta = 9",

@@ -43,11 +43,17 @@ final class Health {
   }
 
   /** The histories are without the {@code inexact} samples, which the cut had left. */
-  static Health of(Subject subject, Topic topic, Histories histories, Sheet sheet, int inexact) {
+  static Health of(
+      Subject subject,
+      Topic topic,
+      Histories beforeCut,
+      Histories histories,
+      Sheet sheet,
+      int inexact) {
     Health health = new Health(subject, histories, sheet);
     if (topic.isTrajectories()) {
       health.checks.add(Check.INEXACT_UPDATE, health.exactness(inexact));
-      health.checkTrajectories();
+      health.checkTrajectories(beforeCut);
     } else {
       health.checkMeasurement();
     }
@@ -72,11 +78,12 @@ final class Health {
     return Optional.ofNullable(refusal);
   }
 
-  private void checkTrajectories() {
+  private void checkTrajectories(Histories beforeCut) {
     checks.add(Check.EXP_DELTA_H, energyConservation());
     checks.add(Check.ACCEPTANCE, acceptance());
-    checks.add(Check.CENTRE_SECTOR, centreSector());
-    if (timeline.size() == 0 && subject.ensemble().trajectories() == 0) {
+    checks.add(Check.CENTRE_SECTOR, centreSector(beforeCut));
+    if (timeline.size() == 0
+        && (subject.ensemble().trajectories() == 0 || subject.isOnlyImported())) {
       return;
     }
     if (timeline.size() < Estimate.FEWEST_SAMPLES) {
@@ -156,7 +163,7 @@ final class Health {
             });
   }
 
-  private Verdict centreSector() {
+  private Verdict centreSector(Histories beforeCut) {
     Theory theory = subject.theory();
     if (!subject.isPeriodic()) {
       return Verdict.notChecked("time has ends, so there are no sectors");
@@ -168,12 +175,21 @@ final class Health {
     if (sheet.find(LinkEstimates.POLYAKOV).isEmpty()) {
       return Verdict.notChecked("too few trajectories after the cut");
     }
+    CentreSectors sectors =
+        new CentreSectors(theory.colours(), favoured, theory.lattice().spatialVolume());
+    Set<Integer> settled =
+        beforeCut.has(LinkEstimates.POLYAKOV_RE)
+            ? sectors.settled(
+                beforeCut.timeline(),
+                beforeCut.values(LinkEstimates.POLYAKOV_RE),
+                beforeCut.values(LinkEstimates.POLYAKOV_IM))
+            : Set.of();
     List<CentreSectors.Trap> traps =
-        new CentreSectors(theory.colours(), favoured, theory.lattice().spatialVolume())
-            .traps(
-                timeline,
-                histories.values(LinkEstimates.POLYAKOV_RE),
-                histories.values(LinkEstimates.POLYAKOV_IM));
+        sectors.traps(
+            timeline,
+            histories.values(LinkEstimates.POLYAKOV_RE),
+            histories.values(LinkEstimates.POLYAKOV_IM),
+            settled);
     if (traps.isEmpty()) {
       return Verdict.passed("no chain is trapped in a sector that the quarks suppress");
     }

@@ -1,5 +1,7 @@
 package chainmail.driver.analysis;
 
+import static java.util.stream.Collectors.toSet;
+
 import chainmail.driver.analysis.stats.Timeline;
 import chainmail.driver.catalog.Catalog;
 import chainmail.driver.catalog.OpenStudy;
@@ -9,6 +11,7 @@ import chainmail.driver.plan.Survey;
 import chainmail.io.ensemble.Ensemble;
 import chainmail.io.inventory.Part;
 import chainmail.io.store.ChainState;
+import chainmail.io.store.Group;
 import chainmail.io.study.Coordinate;
 import chainmail.io.study.TimeBoundary;
 import chainmail.io.table.Table;
@@ -74,6 +77,8 @@ public final class Studies {
     Map<String, Subject> subjects = new LinkedHashMap<>();
     for (int index = 0; index < sources.size(); index++) {
       String id = sources.get(index).stored().id();
+      Set<String> generated =
+          sources.get(index).stored().groups().stream().map(Group::ensemble).collect(toSet());
       for (Ensemble ensemble : sources.get(index).included()) {
         subjects
             .merge(
@@ -87,11 +92,11 @@ public final class Studies {
                         old.origins(),
                         old.updates()))
             .skips()
-            .put(index, ensemble.analysis().skip());
+            .put(index, generated.contains(ensemble.id()) ? ensemble.analysis().skip() : 0);
       }
     }
     for (Born chain : rows(Tables.CHAINS, Studies::born).collect()) {
-      if (includes(chain.ensemble(), chain.chainId()) && subjects.containsKey(chain.ensemble())) {
+      if (subjects.containsKey(chain.ensemble())) {
         subjects.get(chain.ensemble()).origins().put(chain.chainId(), chain.origin());
       }
     }
@@ -112,7 +117,7 @@ public final class Studies {
             (id, subject) ->
                 subject
                     .updates()
-                    .inexactFrom(subject.theory(), subject.skips())
+                    .inexactFrom(subject.ensemble(), subject.skips())
                     .forEach(
                         (chain, trajectory) ->
                             ends.add(

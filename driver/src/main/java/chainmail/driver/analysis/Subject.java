@@ -46,6 +46,11 @@ record Subject(
     return theory().boundary().time() == TimeBoundary.PERIODIC;
   }
 
+  boolean isOnlyImported() {
+    return !origins.isEmpty()
+        && origins.keySet().stream().allMatch(id -> Timeline.numberOf(id) < 0);
+  }
+
   int largestSkip() {
     return Collections.max(skips.values());
   }

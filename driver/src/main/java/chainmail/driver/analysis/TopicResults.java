@@ -34,7 +34,12 @@ record TopicResults(
     for (Key key : points == 0 ? List.<Key>of() : portrayed(subject, topic, all)) {
       drawn.put(key, Portrait.histories(all, key, points));
     }
-    Histories afterCut = all.keep(subject.cut(all.timeline()));
+    Timeline.Choice cut = subject.cut(all.timeline());
+    Histories beforeCut =
+        all.part(
+            (r, i) -> !cut.takes(r, i),
+            List.of(LinkEstimates.POLYAKOV_RE, LinkEstimates.POLYAKOV_IM));
+    Histories afterCut = all.keep(cut);
     Histories histories = exact(subject, afterCut);
     Sheet sheet = new Sheet(histories.timeline());
     primaries(subject, topic, histories).forEach(key -> sheet.add(key, () -> histories.mean(key)));
@@ -46,7 +51,7 @@ record TopicResults(
       MeasuredEstimates.derive(subject, histories, sheet);
     }
     int inexact = afterCut.timeline().size() - histories.timeline().size();
-    Health health = Health.of(subject, topic, histories, sheet, inexact);
+    Health health = Health.of(subject, topic, beforeCut, histories, sheet, inexact);
     String refusal = health.refusal().orElse(null);
     ActionHistogram histogram = refusal == null ? histogram(subject, histories, sheet) : null;
     return new TopicResults(topic, sheet.lines(), health.checks(), refusal, portraits, histogram);
@@ -55,7 +60,7 @@ record TopicResults(
   /** Without what an inexact update made, and all that follows it. */
   static Histories exact(Subject subject, Histories afterCut) {
     Timeline.Choice exact =
-        subject.updates().beforeInexact(afterCut.timeline(), subject.theory(), subject.skips());
+        subject.updates().beforeInexact(afterCut.timeline(), subject.ensemble(), subject.skips());
     return afterCut.part(exact, List.copyOf(afterCut.keys()));
   }
 

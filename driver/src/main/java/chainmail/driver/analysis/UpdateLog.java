@@ -1,7 +1,7 @@
 package chainmail.driver.analysis;
 
 import chainmail.driver.analysis.stats.Timeline;
-import chainmail.io.study.Theory;
+import chainmail.io.ensemble.Ensemble;
 import chainmail.io.study.Update;
 import chainmail.io.table.Tables.UpdateRow;
 import java.io.Serializable;
@@ -15,6 +15,9 @@ import java.util.Map;
 /** Which update made which trajectories of an ensemble's chains, from the table {@code updates}. */
 final class UpdateLog implements Serializable {
   private static final long serialVersionUID = 1L;
+
+  /** In units of the smallest error that the samples could have. */
+  private static final double HARMLESS_BIAS = 0.3;
 
   /**
    * An update that a chain took up at the trajectory {@code first}.
@@ -67,15 +70,15 @@ final class UpdateLog implements Serializable {
    *
    * @param skips the cut, by the index of the study
    */
-  Timeline.Choice beforeInexact(Timeline timeline, Theory theory, Map<Integer, Integer> skips) {
-    Map<Integer, Long> ends = inexactFrom(theory, skips);
+  Timeline.Choice beforeInexact(Timeline timeline, Ensemble ensemble, Map<Integer, Integer> skips) {
+    Map<Integer, Long> ends = inexactFrom(ensemble, skips);
     long[] end = new long[timeline.chains()];
     Arrays.setAll(end, r -> ends.getOrDefault(timeline.id(r), Long.MAX_VALUE));
     return (r, i) -> timeline.trajectory(i) < end[r];
   }
 
   /** By the id of each chain that has one, the trajectory that ends its samples. */
-  Map<Integer, Long> inexactFrom(Theory theory, Map<Integer, Integer> skips) {
+  Map<Integer, Long> inexactFrom(Ensemble ensemble, Map<Integer, Integer> skips) {
     Map<String, Boolean> exact = new HashMap<>();
     Map<Integer, Long> ends = new HashMap<>();
     byChain.forEach(
@@ -84,7 +87,8 @@ final class UpdateLog implements Serializable {
           for (int c = changes.size() - 1; c >= 0; c--) {
             Change change = changes.get(c);
             if (!exact.computeIfAbsent(
-                change.update(), json -> Update.fromJson(json, theory).isExact(theory))) {
+                change.update(),
+                json -> isHarmless(Update.fromJson(json, ensemble.theory()), ensemble))) {
               ends.put(chainId, change.first());
             }
             if (change.first() <= skip + 1) {
@@ -93,5 +97,12 @@ final class UpdateLog implements Serializable {
           }
         });
     return ends;
+  }
+
+  /** New updates must meet a bound for any length. A stored one need only suit this ensemble's. */
+  private boolean isHarmless(Update update, Ensemble ensemble) {
+    double samples = (double) byChain.size() * ensemble.trajectories();
+    return update.isExact(ensemble.theory())
+        || update.bias(ensemble.theory()) * Math.sqrt(samples) <= HARMLESS_BIAS;
   }
 }

@@ -92,7 +92,7 @@ public final class ImportedChains {
       }
     }
     for (int study = 0; study < studies.size(); study++) {
-      if (!studies.get(study).excludes(ensemble.id(), Group.IMPORTED_CHAIN)) {
+      if (studies.get(study).included().stream().anyMatch(e -> e.id().equals(ensemble.id()))) {
         for (KeptField field : fields(study, Group.imported(ensemble.id()))) {
           Sample stored = sample(study, field.chain(), field.trajectory());
           withProvenance(study, field).ifPresent(known -> take(known, stored));
@@ -100,15 +100,16 @@ public final class ImportedChains {
       }
     }
     number();
+    places
+        .values()
+        .removeIf(place -> studies.get(place.study()).excludes(ensemble.id(), place.chain()));
     return places;
   }
 
   private void take(KeptField field, Sample stored) {
     Optional<Sample> own = ownPlace(field.provenance()).or(() -> generated.find(field));
     if (own.isPresent()) {
-      if (!studies.get(own.get().study()).excludes(ensemble.id(), own.get().chain())) {
-        places.put(stored, own.get());
-      }
+      places.put(stored, own.get());
     } else if (field.provenance() == null || field.provenance().thermalised()) {
       imported.find(field).orElseGet(() -> admit(field)).stored().add(stored);
     }

@@ -99,11 +99,21 @@ public final class OpenStudy {
     return group == null
         ? Stream.of(Tables.RUNS, Tables.ENSEMBLES, Tables.PRUNED)
             .anyMatch(table -> table.name().equals(part.table()))
-        : !group.numbers().allMatch(chain -> excludes(group.ensemble(), chain));
+        : isNeeded(group);
+  }
+
+  /** Fails if commits are lost that a result would need. */
+  public void requireCommits() throws DamagedFileException {
+    inventory.requireCommits(this::isNeeded);
+  }
+
+  private boolean isNeeded(Group group) {
+    return !group.numbers().allMatch(chain -> excludes(group.ensemble(), chain));
   }
 
   /** Fails if samples are lost that a result would need. */
   public void requireSamples() throws DamagedFileException {
+    requireCommits();
     for (Table<?> table :
         List.of(Tables.TRAJECTORIES, Tables.MEASUREMENTS, Tables.CHAINS, Tables.UPDATES)) {
       for (Part part : parts(table)) {

@@ -48,6 +48,9 @@ final class PruneCommand extends Subcommand {
     Pruner pruner = new Pruner(stored, keepEvery.orElse(Pruner.NO_FIELD));
     Map<String, Long> victims =
         pruner.victims().stream().collect(groupingBy(Pruner.Victim::ensemble, counting()));
+    if (!dryRun && !stored.folder().isWritable()) {
+      throw new BadInputException(folder + " is read-only; nothing was deleted");
+    }
     if (!dryRun) {
       pruner.delete();
     }

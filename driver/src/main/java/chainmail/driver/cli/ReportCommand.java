@@ -6,6 +6,7 @@ import chainmail.driver.catalog.OpenStudy;
 import chainmail.driver.output.Rows;
 import chainmail.driver.report.Report;
 import chainmail.io.BadInputException;
+import chainmail.io.inventory.ResultFiles;
 import chainmail.io.store.Location;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -21,7 +22,7 @@ import picocli.CommandLine.Parameters;
     description =
         "Writes DIR/report.html, or the file that --out names: plots, health checks and timings.")
 final class ReportCommand extends ReadingCommand {
-  private static final String FILE = "report.html";
+  private static final String FILE = ResultFiles.REPORT;
 
   @Parameters(paramLabel = "DIR", description = "The study's folder.")
   String folder;

@@ -1,6 +1,7 @@
 package chainmail.driver.cli;
 
 import chainmail.driver.catalog.Catalog;
+import chainmail.driver.catalog.OpenStudy;
 import chainmail.driver.sql.Queries;
 import chainmail.driver.sql.SqlTables;
 import chainmail.io.BadInputException;
@@ -32,6 +33,9 @@ final class SqlCommand extends ReadingCommand {
   @Override
   void read(Catalog catalog) throws IOException {
     String query = arguments.get(arguments.size() - 1);
+    for (OpenStudy study : catalog.studies()) {
+      study.requireCommits();
+    }
     try (var spark = options().spark().session()) {
       SqlTables.register(spark, catalog, query, log()::println);
       print(Queries.run(spark, query));

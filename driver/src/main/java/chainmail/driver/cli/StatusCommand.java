@@ -9,6 +9,7 @@ import chainmail.driver.plan.Survey;
 import chainmail.io.ensemble.Ensemble;
 import chainmail.io.ensemble.Excluded;
 import chainmail.io.store.Damage;
+import chainmail.io.store.Group;
 import chainmail.io.store.Heartbeat;
 import chainmail.io.store.StoredStudy;
 import java.io.IOException;
@@ -33,11 +34,7 @@ final class StatusCommand extends Subcommand {
     List<Standing> standings =
         stored.study().allEnsembles().stream().map(survey::standing).toList();
     Set<String> listed = stored.study().ensembles().stream().map(Ensemble::id).collect(toSet());
-    Set<String> damaged =
-        study.inventory().parts().stream()
-            .filter(part -> part.isOfChains() && study.inventory().damage(part).isPresent())
-            .map(part -> part.shelf().group().ensemble())
-            .collect(toSet());
+    Set<String> damaged = study.inventory().damagedGroups().map(Group::ensemble).collect(toSet());
     Rows rows =
         Rows.withColumns(
             "ensemble",

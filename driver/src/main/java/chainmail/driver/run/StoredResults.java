@@ -11,6 +11,7 @@ record StoredResults(StoredStudy stored) {
   /** Before the first new row, since a kill leaves no time afterwards. */
   void delete() throws IOException {
     new ResultFiles(stored.folder()).delete();
+    stored.folder().storage().delete(ResultFiles.REPORT);
   }
 
   /** At the end, for new settings and for an analysis that ran meanwhile. */

@@ -22,6 +22,7 @@ final class StoredRows {
         OpenStudy.of(new StoredStudy(stored.folder(), stored.run(), plan.study()), List.of());
     Damage.report(study.inventory().damage()).forEach(progress::notice);
     study.requireSamples();
+    study.inventory().requireCommits(group -> true); // New commits would take their names.
     return study.inventory().damage();
   }
 }

@@ -70,7 +70,9 @@ record Views(SparkSession spark, Catalog catalog, Samples samples, List<Sample> 
           .excluded()
           .forEach(
               (ensemble, left) ->
-                  (left.wholly() ? Stream.of((Integer) null) : left.chains().stream())
+                  (left.wholly()
+                          ? Stream.of((Integer) null)
+                          : left.chains().stream().filter(chain -> chain >= 0))
                       .forEach(
                           chain ->
                               excluded.add(

@@ -12,7 +12,7 @@ import java.util.function.ToIntFunction;
  * An entry of {@code analysis.exclude}. It belongs to the study and not to an ensemble, since it
  * must also reach the points that the file no longer lists.
  *
- * @param chains empty for all of them; -1 stands for the imported fields
+ * @param chains empty for all of them; imported chains have negative numbers
  */
 public record Exclusion(Where where, List<Integer> chains) implements Serializable {
   static final String KEY = "exclude";
@@ -26,7 +26,9 @@ public record Exclusion(Where where, List<Integer> chains) implements Serializab
     List<Exclusion> exclusions = new ArrayList<>();
     for (Section keys : analysis.sections(KEY, Limits.OVERRIDES)) {
       Where where = Where.read(keys);
-      List<Integer> chains = keys.counts("chains", -1, Limits.CHAINS_PER_ENSEMBLE - 1, List.of());
+      List<Integer> chains =
+          keys.counts(
+              "chains", -Limits.CHAINS_PER_ENSEMBLE, Limits.CHAINS_PER_ENSEMBLE - 1, List.of());
       if (chains.isEmpty() && keys.has("chains")) {
         keys.refuse("chains", "is empty; leave it out to exclude whole ensembles");
       } else if (chains.isEmpty() && where.conditions().isEmpty()) {

@@ -21,6 +21,9 @@ import java.util.OptionalDouble;
 public final class FieldFile implements AutoCloseable {
   private static final int START_BYTES = 24;
 
+  /** Our own links are this far from SU(N) only after a conversion to 32 bits. */
+  private static final double SINGLE_ROUNDING = 1e-10;
+
   private final Input input;
   private final Contents contents;
   private final Optional<Contents.Checksum> checksum;
@@ -85,7 +88,7 @@ public final class FieldFile implements AutoCloseable {
     LinkCheck check = LinkCheck.of(stored, input);
     GaugeField arranged = arrange(stored, check, fit, theory);
     MemoryField field = arranged instanceof MemoryField same ? same : MemoryField.copyOf(arranged);
-    if (origin().isEmpty()) {
+    if (origin().isEmpty() || check.defect() > SINGLE_ROUNDING) {
       if (check.defect() > LinkCheck.ROUNDING) {
         reunitarise(field);
       }

@@ -80,8 +80,7 @@ public record FieldWriter(FieldFormat format, int bits) {
     int numberBytes = bits / Byte.SIZE;
     TimeBoundary time = boundary.time();
     switch (format) {
-      // Rounded links are no longer those of the chain, so they do not count as our own.
-      case ILDG -> Ildg.write(field, numberBytes, origin.filter(o -> bits == Double.SIZE), out);
+      case ILDG -> Ildg.write(field, numberBytes, origin, out);
       case NERSC -> Nersc.write(field, numberBytes, origin, out);
       case MILC -> Milc.write(field, out);
       case SU2HMC -> Su2hmc.write(field, out);

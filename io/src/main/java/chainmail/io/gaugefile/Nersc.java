@@ -3,6 +3,7 @@ package chainmail.io.gaugefile;
 import static java.nio.ByteOrder.BIG_ENDIAN;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.stream.Collectors.joining;
 
 import chainmail.io.field.GaugeField;
 import chainmail.io.field.Matrices;
@@ -12,11 +13,15 @@ import chainmail.io.study.Extents;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The NERSC archive format: lines of {@code KEY = value}, then the payload. */
 final class Nersc {
@@ -24,6 +29,9 @@ final class Nersc {
   private static final Pattern END = Pattern.compile("END_HEADER[ \\t\\r]*\\n");
   private static final Pattern DATATYPE = Pattern.compile("4D_SU(\\d+)_GAUGE(_\\1X\\1)?");
   private static final Pattern NUMBERS = Pattern.compile("IEEE(32|64)(BIG|LITTLE|SMALL)?");
+
+  private static final String ORIGIN_KEY = "CHAINMAIL_ORIGIN_";
+  private static final Pattern ORIGIN_PIECE = Pattern.compile(".{1,200}");
 
   private final Input input;
   private final String header;
@@ -51,7 +59,7 @@ final class Nersc {
         find("CHECKSUM").map(word -> checksum(word, payload)),
         real("PLAQUETTE"),
         real("LINK_TRACE"),
-        Optional.empty(),
+        origin(),
         find("SEQUENCE_NUMBER")
             .filter(number -> number.matches("\\d{1,18}"))
             .map(
@@ -90,7 +98,7 @@ final class Nersc {
             SEQUENCE_NUMBER = %9$d
             CREATOR = Chainmail
             FLOATING_POINT = IEEE%10$dBIG
-            END_HEADER
+            %12$sEND_HEADER
             """,
             field.colours(),
             extents.x(),
@@ -102,9 +110,31 @@ final class Nersc {
             payload.checksum(field, new PayloadSum.Nersc()),
             origin.map(FieldOrigin::trajectory).orElse(0L),
             Byte.SIZE * numberBytes,
-            origin.map(o -> "-" + o.seed().orElse(0) + "-c" + o.chain()).orElse(""));
+            origin.map(o -> "-" + o.seed().orElse(0) + "-c" + o.chain()).orElse(""),
+            origin.map(Nersc::originLines).orElse(""));
     out.write(text.getBytes(ISO_8859_1));
     payload.write(field, out);
+  }
+
+  /** In pieces, since some readers have little room for a line. */
+  private static String originLines(FieldOrigin origin) {
+    List<String> pieces =
+        ORIGIN_PIECE.matcher(OriginRecord.xml(origin)).results().map(MatchResult::group).toList();
+    return IntStream.range(0, pieces.size())
+        .mapToObj(i -> ORIGIN_KEY + i + " = " + pieces.get(i) + "\n")
+        .collect(joining());
+  }
+
+  private Optional<FieldOrigin> origin() {
+    String xml =
+        Stream.iterate(0, i -> i + 1)
+            .map(i -> find(ORIGIN_KEY + i))
+            .takeWhile(Optional::isPresent)
+            .flatMap(Optional::stream)
+            .collect(joining());
+    return xml.isEmpty()
+        ? Optional.empty()
+        : Optional.of(OriginRecord.parse(new Tags(input, OriginRecord.TYPE, xml)));
   }
 
   private Payload payload() {

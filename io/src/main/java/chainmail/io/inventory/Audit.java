@@ -64,10 +64,11 @@ public final class Audit {
         shelves.parallelStream()
             .flatMap(shelf -> Io.get(() -> checkShelf(shelf)).stream())
             .toList();
+    listed.orphans(stored.get(), parts).forEach(orphan -> note(orphan.manifest()));
     List<String> unknowable =
-        shelves.stream()
-            .filter(this::hasLostAManifest)
-            .map(shelf -> "/" + shelf.folder().replace('/', '.') + ".")
+        found.keySet().stream()
+            .filter(file -> file.endsWith(Journal.MANIFEST))
+            .map(this::journalInFileNames)
             .toList();
     listed.strangers(parts).stream()
         .filter(path -> knowsAllGroups && unknowable.stream().noneMatch(path::contains))
@@ -78,10 +79,10 @@ public final class Audit {
         .forEach(group -> Io.run(() -> checkGroup(group, pruning)));
   }
 
-  private boolean hasLostAManifest(Shelf shelf) {
-    String prefix = storage.name(shelf.folder()) + "/";
-    return found.keySet().stream()
-        .anyMatch(file -> file.startsWith(prefix) && file.endsWith(Journal.MANIFEST));
+  /** What the names of published files hold if they come from the journal of a manifest. */
+  private String journalInFileNames(String manifest) {
+    String path = manifest.substring(storage.name("").length()).replaceAll("^/|\\d+/[^/]+$", "");
+    return "/" + path.replace('/', '.');
   }
 
   private List<Part> checkShelf(Shelf shelf) throws IOException {
@@ -131,7 +132,8 @@ public final class Audit {
         }
       }
     }
-    Segment.Links newest = links.get(last);
+    boolean headIsLost = found.containsKey(storage.name(journal.path(last + 1, Journal.MANIFEST)));
+    Segment.Links newest = headIsLost ? null : links.get(last);
     for (Segment.Links kept :
         newest == null
             ? List.<Segment.Links>of()

@@ -2,6 +2,7 @@ package chainmail.io.inventory;
 
 import chainmail.io.store.Damage;
 import chainmail.io.store.DamagedFileException;
+import chainmail.io.store.Group;
 import chainmail.io.store.Io;
 import chainmail.io.store.StoredStudy;
 import chainmail.io.store.StudyFolder;
@@ -9,11 +10,13 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongPredicate;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -26,10 +29,12 @@ public final class Inventory {
 
   private final List<Part> parts;
   private final List<Damage> strangers;
+  private final List<TableFiles.Orphan> orphans;
   private final Map<Part, Damage> damaged = new ConcurrentHashMap<>();
   private final Set<Part> intact = ConcurrentHashMap.newKeySet();
 
-  private Inventory(List<Part> parts, List<Damage> strangers) {
+  private Inventory(List<Part> parts, List<Damage> strangers, List<TableFiles.Orphan> orphans) {
+    this.orphans = orphans;
     this.parts = parts;
     this.strangers = strangers;
     AtomicLong left = new AtomicLong(CHECKED_BYTES);
@@ -48,7 +53,8 @@ public final class Inventory {
         Shelf.of(newest).parallelStream().flatMap(shelf -> Io.get(shelf::parts).stream()).toList();
     return new Inventory(
         parts,
-        listed.strangers(parts).stream().map(folder.storage()::name).map(Damage::foreign).toList());
+        listed.strangers(parts).stream().map(folder.storage()::name).map(Damage::foreign).toList(),
+        listed.orphans(newest, parts));
   }
 
   private void check(Part part, LongPredicate affordable) {
@@ -68,12 +74,33 @@ public final class Inventory {
   }
 
   public List<Damage> damage() {
-    return Stream.concat(parts.stream().flatMap(part -> damage(part).stream()), strangers.stream())
+    return Stream.of(
+            orphans.stream().map(TableFiles.Orphan::manifest),
+            parts.stream().flatMap(part -> damage(part).stream()),
+            strangers.stream())
+        .flatMap(some -> some)
         .toList();
+  }
+
+  /** Fails if published files show that commits are lost, unless all are of groups not needed. */
+  public void requireCommits(Predicate<Group> needed) throws DamagedFileException {
+    for (TableFiles.Orphan orphan : orphans) {
+      if (orphan.group() == null || needed.test(orphan.group())) {
+        throw new DamagedFileException(orphan.manifest());
+      }
+    }
   }
 
   public Optional<Damage> damage(Part part) {
     return Optional.ofNullable(damaged.get(part));
+  }
+
+  /** The groups that have lost rows or commits. */
+  public Stream<Group> damagedGroups() {
+    return Stream.concat(
+            damaged.keySet().stream().map(part -> part.shelf().group()),
+            orphans.stream().map(TableFiles.Orphan::group))
+        .filter(Objects::nonNull);
   }
 
   /** Whether its checksums have been found right. */

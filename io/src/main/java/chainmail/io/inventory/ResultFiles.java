@@ -18,6 +18,7 @@ import java.util.TreeMap;
  */
 public record ResultFiles(StudyFolder folder) {
   static final List<String> TABLES = List.of("estimates", "checks");
+  public static final String REPORT = "report.html";
   private static final String STAMP = "analysis.json";
 
   /**

@@ -35,7 +35,7 @@ public record Damage(String file, Kind kind, String cause) implements Serializab
   /** Lines that name some damage, and say what to do about it. */
   public static List<String> report(List<Damage> damage) {
     String advice =
-        "'chainmail verify' lists all damage. Move foreign files out of the study; restore the others from a backup, or leave their chains out with analysis.exclude.";
+        "'chainmail verify' lists all damage. Restore missing and damaged files from a backup, or leave their chains out with analysis.exclude. Then move foreign files out of the study.";
     return damage.isEmpty()
         ? List.of()
         : Stream.concat(damage.stream().limit(SHOWN).map(Damage::toString), Stream.of(advice))

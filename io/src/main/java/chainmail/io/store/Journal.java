@@ -161,6 +161,7 @@ public final class Journal<C extends Record> {
       String table = file.substring(0, file.length() - PARQUET.length());
       String target = publishedFile(entry.number(), table);
       storage.createFolders(StudyFolder.tableFolder(table));
+      requireFree(target, entry.rowFiles().get(table));
       try {
         storage.move(path(entry.number(), file), target);
       } catch (IOException e) {
@@ -168,6 +169,13 @@ public final class Journal<C extends Record> {
           throw e;
         }
       }
+    }
+  }
+
+  /** A local rename would replace the rows of a commit whose manifest is lost. */
+  private void requireFree(String target, String checksum) throws IOException {
+    if (storage.exists(target) && !Manifests.crc(storage.read(target)).equals(checksum)) {
+      throw new DamagedFileException(Damage.foreign(storage.name(target)));
     }
   }
 

@@ -3,6 +3,7 @@ package chainmail.io.store;
 import chainmail.io.BadInputException;
 import chainmail.io.study.Theory;
 import chainmail.io.table.RowSet;
+import chainmail.io.table.Tables;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
@@ -78,6 +79,11 @@ public record StudyFolder(Location location, Storage storage) {
   public Optional<Entry<RunSettings>> lastRun() throws IOException {
     if (storage.exists("") && !storage.isFolder("")) {
       throw new BadInputException(location + " is a file, not a study's folder");
+    }
+    String first = runs().publishedFile(1, Tables.RUNS.name());
+    if (storage.exists(first) && runs().last() == 0) {
+      throw new DamagedFileException(
+          Damage.missing(storage.name(runs().path(1, Journal.MANIFEST))));
     }
     return runs().head();
   }

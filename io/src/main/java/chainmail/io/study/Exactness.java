@@ -17,17 +17,31 @@ final class Exactness {
 
   /** The largest power of ten w with w sqrt(n) <= ENERGY_ERROR; infinite without sea quarks. */
   static double loosestError(Update update, Theory theory) {
+    double n = components(update, theory);
+    if (n == 0) {
+      return Double.POSITIVE_INFINITY;
+    }
+    int exponent = (int) Math.floor(StrictMath.log10(ENERGY_ERROR / Math.sqrt(n)));
+    return Double.parseDouble("1e" + exponent);
+  }
+
+  /** w sqrt(n), for the largest w of an update. */
+  static double energyError(Update update, Theory theory) {
+    double w =
+        update.monomials().stream()
+            .mapToDouble(Exactness::roundingError)
+            .reduce(update.solver().actionTolerance(), Math::max);
+    return w * Math.sqrt(components(update, theory));
+  }
+
+  private static double components(Update update, Theory theory) {
     double n = 0;
     for (Monomial monomial : update.monomials()) {
       // Four spins on every second site. Staggered fields have fewer components.
       Representation representation = theory.fermions().get(monomial.fermion()).representation();
       n += 2.0 * theory.lattice().volume() * representation.dimension(theory.colours());
     }
-    if (n == 0) {
-      return Double.POSITIVE_INFINITY;
-    }
-    int exponent = (int) Math.floor(StrictMath.log10(ENERGY_ERROR / Math.sqrt(n)));
-    return Double.parseDouble("1e" + exponent);
+    return n;
   }
 
   /**

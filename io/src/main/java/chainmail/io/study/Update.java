@@ -70,6 +70,11 @@ public record Update(
         && monomials.stream().allMatch(monomial -> Exactness.roundingError(monomial) <= loosest);
   }
 
+  /** A bound on the bias of any mean, in units of the standard deviation of one sample. */
+  public double bias(Theory theory) {
+    return Exactness.energyError(this, theory);
+  }
+
   /** Canonical JSON with every default spelt out. It reads back as an equal update. */
   public String toJson() {
     return UpdateReader.json(this).toString();

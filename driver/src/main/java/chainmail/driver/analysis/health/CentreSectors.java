@@ -5,6 +5,7 @@ import chainmail.driver.analysis.stats.Quantity;
 import chainmail.driver.analysis.stats.Timeline;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -56,6 +57,16 @@ public final class CentreSectors {
       this.im = im;
     }
 
+    static Walk of(Timeline timeline, int chain, double[] re, double[] im) {
+      int from = timeline.start(chain);
+      int to = timeline.start(chain + 1);
+      return new Walk(Arrays.copyOfRange(re, from, to), Arrays.copyOfRange(im, from, to));
+    }
+
+    double core() {
+      return CORE * IntStream.range(0, length()).mapToDouble(this::modulus).average().orElse(0);
+    }
+
     int length() {
       return re.length;
     }
@@ -83,32 +94,55 @@ public final class CentreSectors {
     this.noise = 1 / (colours * Math.sqrt((double) spatialVolume));
   }
 
-  /** Empty if the chains keep to the favoured sectors, tunnel, or are disordered. */
-  public List<Trap> traps(Timeline timeline, double[] re, double[] im) {
+  /** The ids of the chains that have dwelt in a favoured sector, in the samples before the cut. */
+  public Set<Integer> settled(Timeline timeline, double[] re, double[] im) {
+    Set<Integer> settled = new HashSet<>();
+    for (int r = 0; r < timeline.chains(); r++) {
+      Walk path = Walk.of(timeline, r, re, im);
+      double least = Math.max(ORDERED * noise, path.core());
+      long dwelt =
+          IntStream.range(0, path.length())
+              .filter(i -> path.modulus(i) >= least && favoured.contains(sector(path, i)))
+              .count();
+      if (dwelt >= Estimate.FEWEST_SAMPLES) {
+        settled.add(timeline.id(r));
+      }
+    }
+    return settled;
+  }
+
+  /**
+   * Empty if the chains keep to the favoured sectors, tunnel, or are disordered.
+   *
+   * @param settled the chains that went by themselves to wherever the cut finds them
+   */
+  public List<Trap> traps(Timeline timeline, double[] re, double[] im, Set<Integer> settled) {
     int longest = IntStream.range(0, timeline.chains()).map(timeline::length).max().orElse(0);
-    List<Trap> traps = traps(timeline, re, im, 1);
+    List<Trap> traps = traps(timeline, re, im, settled, 1);
     for (int block = BLOCKING;
         traps.isEmpty() && block <= longest / Estimate.FEWEST_SAMPLES;
         block *= BLOCKING) {
-      traps = traps(timeline, re, im, block);
+      traps = traps(timeline, re, im, settled, block);
     }
     return traps;
   }
 
-  private List<Trap> traps(Timeline timeline, double[] re, double[] im, int block) {
+  private List<Trap> traps(
+      Timeline timeline, double[] re, double[] im, Set<Integer> settled, int block) {
     List<Trap> traps = new ArrayList<>();
     long trapped = 0;
     long entered = 0;
     long lasting = 0;
     for (int r = 0; r < timeline.chains(); r++) {
-      int from = timeline.start(r);
-      int to = timeline.start(r + 1);
-      Walk path =
-          new Walk(Arrays.copyOfRange(re, from, to), Arrays.copyOfRange(im, from, to))
-              .blocked(block);
+      Walk path = Walk.of(timeline, r, re, im).blocked(block);
       boolean[] away = away(path);
       int stay =
-          IntStream.range(0, away.length).filter(i -> !away[i]).findFirst().orElse(away.length);
+          settled.contains(timeline.id(r))
+              ? 0
+              : IntStream.range(0, away.length)
+                  .filter(i -> !away[i])
+                  .findFirst()
+                  .orElse(away.length);
       for (int i = stay, run = 0; i < away.length; i++) {
         run = away[i] ? run + 1 : 0;
         entered += away[i] ? 1 : 0;
@@ -132,8 +166,7 @@ public final class CentreSectors {
 
   /** For each sample, whether the chain has reached no sector yet, or last a suppressed one. */
   private boolean[] away(Walk path) {
-    double core =
-        CORE * IntStream.range(0, path.length()).mapToDouble(path::modulus).average().orElse(0);
+    double core = path.core();
     boolean[] away = new boolean[path.length()];
     for (int i = 0; i < away.length; i++) {
       away[i] =

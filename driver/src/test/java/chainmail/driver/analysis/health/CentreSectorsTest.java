@@ -6,8 +6,10 @@ import chainmail.driver.analysis.stats.Timeline;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import java.util.function.IntBinaryOperator;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -37,7 +39,9 @@ class CentreSectorsTest {
       im[i] += order * Math.sin(phase);
     }
     return new CentreSectors(3, favoured, 216)
-        .traps(new Timeline(fields), re, im).stream().map(CentreSectors.Trap::chain).toList();
+        .traps(new Timeline(fields), re, im, Set.of()).stream()
+            .map(CentreSectors.Trap::chain)
+            .toList();
   }
 
   private double[] noise(int size, int length, double width) {
@@ -102,5 +106,20 @@ class CentreSectorsTest {
             IntStream.range(0, 200)
                 .filter(i -> !trapped(REAL, chains, length, 0.15, 0.03, tunnel).isEmpty()))
         .hasSizeLessThanOrEqualTo(2);
+  }
+
+  @Test
+  void anExcursionThatBeganBeforeTheCutIsNoTrap() {
+    CentreSectors sectors = new CentreSectors(2, REAL, 64);
+    Timeline timeline = new Timeline(LongStream.range(0, 100).toArray());
+    double[] zero = new double[100];
+    double[] away = IntStream.range(0, 100).mapToDouble(i -> i < 50 ? -0.3 : 0.3).toArray();
+    double[] leaving = Arrays.stream(away).map(re -> -re).toArray();
+    double[] neverThere = IntStream.range(0, 100).mapToDouble(i -> i < 20 ? 0.05 : -0.3).toArray();
+
+    assertThat(sectors.traps(timeline, away, zero, sectors.settled(timeline, leaving, zero)))
+        .isEmpty();
+    assertThat(sectors.traps(timeline, away, zero, sectors.settled(timeline, neverThere, zero)))
+        .hasSize(1);
   }
 }
