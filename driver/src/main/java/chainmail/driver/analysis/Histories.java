@@ -8,10 +8,12 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 
 /** The values of several observables on one timeline. NaN marks a value that is missing. */
 final class Histories implements Serializable {
@@ -19,6 +21,8 @@ final class Histories implements Serializable {
 
   private final Timeline timeline;
   private final NavigableMap<Key, double[]> columns;
+
+  private final Map<Key, String> withheld = new TreeMap<>();
 
   private Histories(Timeline timeline, NavigableMap<Key, double[]> columns) {
     this.timeline = timeline;
@@ -87,6 +91,16 @@ final class Histories implements Serializable {
         .toList();
   }
 
+  /** Takes out values that are known to be wrong. Whatever asks for them gets the reason. */
+  void withhold(Predicate<Key> wrong, String reason) {
+    columns.keySet().stream().filter(wrong).forEach(key -> withheld.put(key, reason));
+    columns.keySet().removeAll(withheld.keySet());
+  }
+
+  Set<Key> withheld() {
+    return Collections.unmodifiableSet(withheld.keySet());
+  }
+
   boolean has(Key key) {
     return columns.containsKey(key);
   }
@@ -94,7 +108,7 @@ final class Histories implements Serializable {
   /** Not a copy. */
   double[] values(Key key) {
     if (!has(key)) {
-      throw new NoEstimate(key.label() + " was not measured");
+      throw new NoEstimate(withheld.getOrDefault(key, key.label() + " was not measured"));
     }
     return columns.get(key);
   }

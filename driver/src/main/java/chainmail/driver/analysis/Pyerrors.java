@@ -70,7 +70,7 @@ public final class Pyerrors {
   }
 
   private void topic(Subject subject, Topic topic, Histories all) throws IOException {
-    Histories histories = TopicResults.exact(subject, all.keep(subject.cut(all.timeline())));
+    Histories histories = TopicResults.exact(subject, topic, all.keep(subject.cut(all.timeline())));
     observables(topic, histories, TopicResults.primaries(subject, topic, histories));
     if (topic.isTrajectories()) {
       List<Key> keys = List.of(LinkEstimates.ACCEPTANCE, LinkEstimates.DELTA_H);

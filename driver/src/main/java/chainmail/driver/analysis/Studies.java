@@ -8,10 +8,12 @@ import chainmail.driver.catalog.OpenStudy;
 import chainmail.driver.catalog.Sample;
 import chainmail.driver.catalog.Samples;
 import chainmail.driver.plan.Survey;
+import chainmail.io.config.Section;
 import chainmail.io.ensemble.Ensemble;
 import chainmail.io.inventory.Part;
 import chainmail.io.store.ChainState;
 import chainmail.io.store.Group;
+import chainmail.io.store.Io;
 import chainmail.io.study.Coordinate;
 import chainmail.io.study.TimeBoundary;
 import chainmail.io.table.Table;
@@ -81,19 +83,27 @@ public final class Studies {
           sources.get(index).stored().groups().stream().map(Group::ensemble).collect(toSet());
       for (Ensemble ensemble : sources.get(index).included()) {
         subjects
-            .merge(
-                ensemble.id(),
-                new Subject(ensemble, id, new HashMap<>(), new HashMap<>(), new UpdateLog()),
-                (old, added) ->
-                    new Subject(
-                        old.ensemble(),
-                        old.studies() + "+" + id,
-                        old.skips(),
-                        old.origins(),
-                        old.updates()))
+            .merge(ensemble.id(), Subject.of(ensemble, id), Subject::pooledWith)
             .skips()
             .put(index, generated.contains(ensemble.id()) ? ensemble.analysis().skip() : 0);
       }
+    }
+    for (OpenStudy source : sources) {
+      Io.get(source.stored()::inFormatOne).stream()
+          .flatMap(old -> old.allEnsembles().stream())
+          .filter(e -> subjects.containsKey(e.id()))
+          .forEach(
+              e ->
+                  e.measuring()
+                      .all()
+                      .forEach(
+                          m ->
+                              subjects
+                                  .get(e.id())
+                                  .singleSolves()
+                                  .put(
+                                      m.name(),
+                                      Section.parse(m.parameters()).number("tolerance", 0))));
     }
     for (Born chain : rows(Tables.CHAINS, Studies::born).collect()) {
       if (subjects.containsKey(chain.ensemble())) {

@@ -7,6 +7,7 @@ import chainmail.io.study.Theory;
 import chainmail.io.study.TimeBoundary;
 import java.io.Serializable;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.Map;
 
 /**
@@ -15,14 +16,27 @@ import java.util.Map;
  * @param studies their ids, joined by +
  * @param skips the cut, by the index of the study
  * @param origins by {@link Timeline#chainId}
+ * @param singleSolves by name, the tolerance of each measurement that was begun in format 1
  */
 record Subject(
     Ensemble ensemble,
     String studies,
     Map<Integer, Integer> skips,
     Map<Integer, Origin> origins,
-    UpdateLog updates)
+    UpdateLog updates,
+    Map<String, Double> singleSolves)
     implements Serializable {
+
+  /** Before anything is known of its chains. */
+  static Subject of(Ensemble ensemble, String study) {
+    return new Subject(
+        ensemble, study, new HashMap<>(), new HashMap<>(), new UpdateLog(), new HashMap<>());
+  }
+
+  Subject pooledWith(Subject other) {
+    return new Subject(
+        ensemble, studies + "+" + other.studies, skips, origins, updates, singleSolves);
+  }
 
   /**
    * Where a chain began.

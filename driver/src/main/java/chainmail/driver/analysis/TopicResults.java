@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * The analysis of one topic, as a task sends it back.
@@ -40,9 +41,10 @@ record TopicResults(
             (r, i) -> !cut.takes(r, i),
             List.of(LinkEstimates.POLYAKOV_RE, LinkEstimates.POLYAKOV_IM));
     Histories afterCut = all.keep(cut);
-    Histories histories = exact(subject, afterCut);
+    Histories histories = exact(subject, topic, afterCut);
     Sheet sheet = new Sheet(histories.timeline());
     primaries(subject, topic, histories).forEach(key -> sheet.add(key, () -> histories.mean(key)));
+    histories.withheld().forEach(key -> sheet.add(key, () -> histories.mean(key)));
     List<Portrait> portraits = new ArrayList<>();
     drawn.forEach((key, shown) -> portraits.add(Portrait.of(key, shown, histories, points)));
     if (topic.isTrajectories()) {
@@ -57,11 +59,14 @@ record TopicResults(
     return new TopicResults(topic, sheet.lines(), health.checks(), refusal, portraits, histogram);
   }
 
-  /** Without what an inexact update made, and all that follows it. */
-  static Histories exact(Subject subject, Histories afterCut) {
+  /** Without what an inexact update made or led to, and without tails that are solver error. */
+  static Histories exact(Subject subject, Topic topic, Histories afterCut) {
     Timeline.Choice exact =
         subject.updates().beforeInexact(afterCut.timeline(), subject.ensemble(), subject.skips());
-    return afterCut.part(exact, List.copyOf(afterCut.keys()));
+    Histories histories = afterCut.part(exact, List.copyOf(afterCut.keys()));
+    Optional.ofNullable(subject.singleSolves().get(topic.measurement()))
+        .ifPresent(tolerance -> UnconvergedTails.withhold(histories, tolerance));
+    return histories;
   }
 
   static List<Key> primaries(Subject subject, Topic topic, Histories histories) {

@@ -33,7 +33,12 @@ final class Synthetic {
     String base = "theory { colours = 2, lattice = 16x4x4x4, beta = 2 }, trajectories = 1\n";
     Ensemble ensemble = new StudyReader(List.of()).parse(base + lines).ensembles().get(0);
     return new Subject(
-        ensemble, "test", Map.of(0, ensemble.analysis().skip()), new HashMap<>(), new UpdateLog());
+        ensemble,
+        "test",
+        Map.of(0, ensemble.analysis().skip()),
+        new HashMap<>(),
+        new UpdateLog(),
+        new HashMap<>());
   }
 
   static TrajectoryRow row(

@@ -30,13 +30,14 @@ public final class SlicewisePropagator {
    * The residual that a slice may keep, relative to psi there, in units of the solver's tolerance.
    * Correlators then have a relative error of about 1e-7, or less, at a tolerance of 1e-10.
    */
-  private static final double SLICE_TOLERANCE = 2000;
+  private static final double SLICE_TOLERANCE = 1000;
 
   /**
-   * Over a long decay on a rough field, an error can fall far more slowly than psi does. So where
-   * psi spans more than this factor, the slices' tolerance shrinks in proportion.
+   * Over a long decay on a rough or nearly critical field, an error can fall far more slowly than
+   * psi does. So where psi spans more than this factor, the slices' tolerance shrinks in
+   * proportion.
    */
-  private static final double HARMLESS_SPAN = 3e4;
+  private static final double HARMLESS_SPAN = 1e3;
 
   private static final double TIGHTEST_SLICE = 1e-12;
   private static final double LOOSEST_SLICE = 1e-3;

@@ -17,11 +17,14 @@ import chainmail.executor.solver.UnitVectors;
 import chainmail.io.study.Measurement;
 import chainmail.io.study.SolverSettings;
 import chainmail.io.study.Theory;
+import chainmail.io.study.Update;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -114,6 +117,45 @@ class TailsTest {
     agreesWithAFarTighterSolve(
         "beta = 6, " + lattice + ", fermions = [{ flavours = 0, " + quark + " }]",
         "kind = mesons, " + source);
+  }
+
+  /** Near the critical mass, the lowest modes make the error far larger than the residual. */
+  @Tag("slow")
+  @Test
+  void nearlyCriticalQuarksAgreeWithAFarTighterSolve() {
+    Theory theory = Theory.parse("colours = 2, lattice = 96x2x2x2, beta = 6");
+    List<Chain> chains =
+        IntStream.range(0, 8).mapToObj(c -> new Chain(3, theory.id(), c, theory)).toList();
+    List<Measurement> both =
+        Stream.of("name = usual", "name = tight, tolerance = 1e-12")
+            .map(keys -> "kind = mesons, position = [0, 0, 0, 0], valence_mass = [-0.32], " + keys)
+            .map(entry -> Measurement.parse(entry, theory, MeasurementKinds.ALL))
+            .toList();
+    try (ChainBatch batch =
+        new ChainBatch(
+            TestDevice.get(), chains, Update.parse("algorithm = heatbath", theory), both)) {
+      IntStream.range(0, chains.size()).forEach(batch::startCold);
+      Map<Integer, Long> slots = new HashMap<>();
+      for (int n = 1; n <= 10; n++) {
+        for (int slot = 0; slot < chains.size(); slot++) {
+          slots.put(slot, (long) n);
+        }
+        batch.advance(slots);
+      }
+      var usual = batch.measure("usual", slots);
+      var tight = batch.measure("tight", slots);
+      for (int slot : slots.keySet()) {
+        double[] exact = pion(tight.get(slot));
+        assertAgree(pion(usual.get(slot)), exact, exact);
+      }
+    }
+  }
+
+  private static double[] pion(Outcome<List<Reading>> outcome) {
+    return outcome.orThrow().stream()
+        .filter(reading -> reading.observable().equals("pion"))
+        .mapToDouble(Reading::value)
+        .toArray();
   }
 
   private static void agreesWithAFarTighterSolve(String theory, String entry) {

@@ -53,6 +53,12 @@ public final class Manifests {
     return whole.group(2);
   }
 
+  /** The version that a file was written in; 0 if it does not say. */
+  static int format(Storage storage, String file) throws IOException {
+    Matcher version = VERSION.matcher(new String(storage.read(file), UTF_8));
+    return version.lookingAt() ? Integer.parseInt(version.group(1)) : 0;
+  }
+
   public static String crc(byte[] bytes) {
     Checksum sum = new CRC32C();
     sum.update(bytes);

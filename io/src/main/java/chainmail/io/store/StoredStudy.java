@@ -35,6 +35,17 @@ public record StoredStudy(StudyFolder folder, Entry<RunSettings> run, Study stud
     return idOf(study);
   }
 
+  /** The study as its last run of format 1 left it; nothing if it was begun later. */
+  public Optional<Study> inFormatOne() throws IOException {
+    Journal<RunSettings> runs = folder.runs();
+    int last = 0;
+    while (last < run.number()
+        && Manifests.format(folder.storage(), runs.path(last + 1, Journal.MANIFEST)) == 1) {
+      last++;
+    }
+    return last == 0 ? Optional.empty() : Optional.of(of(folder, runs.read(last)).study());
+  }
+
   /** Those of generated chains. */
   public List<Group> groups() {
     return run.content().groups();
