@@ -3,7 +3,7 @@
   <modelVersion>4.0.0</modelVersion>
   <groupId>chainmail</groupId>
   <artifactId>chainmail-parent</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
   <description>Batched Hybrid Monte Carlo for lattice gauge theory on Spark and GPUs</description>
 

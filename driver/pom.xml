@@ -4,7 +4,7 @@
   <parent>
     <groupId>chainmail</groupId>
     <artifactId>chainmail-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
   <artifactId>chainmail-driver</artifactId>
   <description>Who runs what where, and what it means: commands, Spark jobs and analysis</description>

@@ -4,7 +4,7 @@
   <parent>
     <groupId>chainmail</groupId>
     <artifactId>chainmail-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
   <artifactId>chainmail-io</artifactId>
   <description>What is read and written: studies, gauge files, tables and commits</description>

@@ -73,12 +73,7 @@ class CurrentResultsTest {
               true,
               true,
               0,
-              0.5,
-              0.5,
-              0.5,
-              1,
-              0,
-              0,
+              new TrajectoryRow.Observables(0.5, 0.5, 0.5, 1, 0, 0),
               0));
       Segment last = journal.head().orElseThrow().content();
       journal.commit(

@@ -26,12 +26,12 @@ final class LinkEstimates {
   private LinkEstimates() {}
 
   static void collect(TrajectoryRow row, int position, Block.Builder block) {
-    double re = row.polyakovRe();
-    double im = row.polyakovIm();
+    double re = row.links().polyakovRe();
+    double im = row.links().polyakovIm();
     block.add(position, PLAQUETTE, row.plaquette());
-    block.add(position, SPATIAL, row.plaquetteSpatial());
-    block.add(position, TEMPORAL, row.plaquetteTemporal());
-    block.add(position, ACTION, row.gaugeAction());
+    block.add(position, SPATIAL, row.links().plaquetteSpatial());
+    block.add(position, TEMPORAL, row.links().plaquetteTemporal());
+    block.add(position, ACTION, row.links().gaugeAction());
     block.add(position, POLYAKOV_RE, re);
     block.add(position, POLYAKOV_IM, im);
     block.add(position, POLYAKOV, Math.sqrt(re * re + im * im));

@@ -65,19 +65,17 @@ public final class Registration {
     return new EnsembleRow(
         study,
         ensemble.id(),
-        theory.colours(),
-        lattice.t(),
-        lattice.x(),
-        lattice.y(),
-        lattice.z(),
+        new EnsembleRow.Lattice(
+            theory.colours(), lattice.t(), lattice.x(), lattice.y(), lattice.z()),
         theory.gauge().beta(),
         theory.gauge().c1(),
         ensemble.values().text("boundary.time"),
-        first.map(Fermion::mass).orElse(null),
-        first.filter(fermion -> fermion.family().hasKappa()).map(Fermion::kappa).orElse(null),
-        first.map(Fermion::csw).orElse(null),
-        first.map(Fermion::mu).orElse(null),
-        first.map(Fermion::diquarkSource).orElse(null),
+        new EnsembleRow.FirstFermion(
+            first.map(Fermion::mass).orElse(null),
+            first.filter(fermion -> fermion.family().hasKappa()).map(Fermion::kappa).orElse(null),
+            first.map(Fermion::csw).orElse(null),
+            first.map(Fermion::mu).orElse(null),
+            first.map(Fermion::diquarkSource).orElse(null)),
         ensemble.theoryJson(),
         seed);
   }

@@ -99,12 +99,13 @@ final class ChainRecorder {
             thermalised,
             result.accepted(),
             result.deltaH(),
-            result.plaquette(),
-            result.plaquetteSpatial(),
-            result.plaquetteTemporal(),
-            result.gaugeAction(),
-            result.polyakovRe(),
-            result.polyakovIm(),
+            new TrajectoryRow.Observables(
+                result.plaquette(),
+                result.plaquetteSpatial(),
+                result.plaquetteTemporal(),
+                result.gaugeAction(),
+                result.polyakovRe(),
+                result.polyakovIm()),
             result.solverIterations()));
     Tally old = state.tally();
     int accepted = result.accepted() ? 1 : 0;

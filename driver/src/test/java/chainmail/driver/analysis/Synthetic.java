@@ -51,12 +51,7 @@ final class Synthetic {
         true,
         deltaH < 1,
         deltaH,
-        plaquette,
-        plaquette,
-        plaquette,
-        0,
-        polyakov,
-        0,
+        new TrajectoryRow.Observables(plaquette, plaquette, plaquette, 0, polyakov, 0),
         0);
   }
 

@@ -68,12 +68,13 @@ final class TenMillionRows {
                   n > 100,
                   random.nextDouble() < Math.exp(-deltaH),
                   deltaH,
-                  p,
-                  p + 0.01 * y[i],
-                  p - 0.01 * y[i],
-                  1536 * ensemble.theory().gauge().beta() * (1 - p),
-                  0.1 * y[i],
-                  0.1 * x[i],
+                  new TrajectoryRow.Observables(
+                      p,
+                      p + 0.01 * y[i],
+                      p - 0.01 * y[i],
+                      1536 * ensemble.theory().gauge().beta() * (1 - p),
+                      0.1 * y[i],
+                      0.1 * x[i]),
                   0));
         }
         Segment segment =

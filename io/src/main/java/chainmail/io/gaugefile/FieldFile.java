@@ -22,7 +22,7 @@ public final class FieldFile implements AutoCloseable {
   private static final int START_BYTES = 24;
 
   /** Our own links are this far from SU(N) only after a conversion to 32 bits. */
-  private static final double SINGLE_ROUNDING = 1e-10;
+  private static final double SINGLE_ROUNDING = 1e-8;
 
   private final Input input;
   private final Contents contents;

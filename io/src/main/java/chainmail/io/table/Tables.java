@@ -37,25 +37,24 @@ public final class Tables {
 
   private Tables() {}
 
-  /** One ensemble. Mass, kappa, csw, mu and the diquark source are the first fermion's. */
+  /** One ensemble. */
   public record EnsembleRow(
       String study,
       String ensemble,
-      int colours,
-      int nt,
-      int nx,
-      int ny,
-      int nz,
+      Lattice lattice,
       double beta,
       double c1,
       String boundary,
-      Double mass,
-      Double kappa,
-      Double csw,
-      Double mu,
-      Double diquarkSource,
+      FirstFermion fermion,
       String theory,
-      long seed) {}
+      long seed) {
+    /** The group and the extents. */
+    public record Lattice(int colours, int nt, int nx, int ny, int nz) {}
+
+    /** All null without fermions. */
+    public record FirstFermion(
+        Double mass, Double kappa, Double csw, Double mu, Double diquarkSource) {}
+  }
 
   /** One chain and where it began. */
   public record ChainRow(
@@ -78,13 +77,21 @@ public final class Tables {
       boolean thermalised,
       boolean accepted,
       double deltaH,
-      double plaquette,
-      double plaquetteSpatial,
-      double plaquetteTemporal,
-      double gaugeAction,
-      double polyakovRe,
-      double polyakovIm,
-      long solverIterations) {}
+      Observables links,
+      long solverIterations) {
+    /** Those of the links. */
+    public record Observables(
+        double plaquette,
+        double plaquetteSpatial,
+        double plaquetteTemporal,
+        double gaugeAction,
+        double polyakovRe,
+        double polyakovIm) {}
+
+    public double plaquette() {
+      return links.plaquette;
+    }
+  }
 
   /** One measured number, with those keys that apply to it. */
   public record MeasurementRow(
