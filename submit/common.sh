@@ -15,8 +15,9 @@ refuse() {
 load_spark() {
   [[ -x ${SPARK_HOME:-}/bin/spark-submit ]] ||
     refuse "SPARK_HOME is ${SPARK_HOME:-not set}; it must name a Spark 3.5 or 4, with bin/spark-submit"
+  # As in Spark's own scripts, a command that fails there ends nothing.
   # shellcheck source=/dev/null
-  [[ ! -f $SPARK_HOME/bin/load-spark-env.sh ]] || source "$SPARK_HOME/bin/load-spark-env.sh"
+  [[ ! -f $SPARK_HOME/bin/load-spark-env.sh ]] || source "$SPARK_HOME/bin/load-spark-env.sh" || true
 }
 
 # The JVM option that makes a process of Spark log from this level on.

@@ -6,6 +6,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.Assertions.within;
 
+import chainmail.driver.plan.Plan;
+import chainmail.io.ensemble.Study;
+import chainmail.io.ensemble.StudyReader;
+import chainmail.io.store.Location;
+import chainmail.io.store.StudyFolder;
 import chainmail.io.table.Table;
 import chainmail.io.table.Tables;
 import chainmail.io.table.Tables.FailureRow;
@@ -204,6 +209,22 @@ class RunTest {
         .extracting(FailureRow::trajectory, FailureRow::run)
         .containsExactly(tuple(1L, 1), tuple(1L, 3));
     study.hasTheRowsOf(TestStudy.in(folder, "healthy", text).run());
+  }
+
+  @Test
+  void storedStepsAndTrajectoriesBothCountAsProgress() throws IOException {
+    TestStudy study =
+        TestStudy.in(folder, "slow", GAUGE.replace("update.steps = 4", "thermalise = 0"));
+    Study wanted = new StudyReader(List.of()).read(study.file(), List.of());
+    StudyFolder stored = StudyFolder.at(Location.of(study.folder()));
+    Plan before = Plan.of(wanted, stored);
+    for (String length : List.of("trajectories=0", "trajectories=1")) {
+      study.run(length);
+      Plan after = Plan.of(wanted, stored);
+      assertThat(after.isAheadOf(before)).isTrue();
+      assertThat(after.isAheadOf(after)).isFalse();
+      before = after;
+    }
   }
 
   @Test

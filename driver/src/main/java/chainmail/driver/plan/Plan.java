@@ -59,4 +59,19 @@ public record Plan(
   public List<Group> storedGroups() {
     return stored.map(StoredStudy::groups).orElse(List.of());
   }
+
+  /**
+   * Whether steps have been tuned, or chains have moved, since an earlier plan of the same study.
+   */
+  public boolean isAheadOf(Plan earlier) {
+    return untuned() < earlier.untuned() || done() > earlier.done();
+  }
+
+  private long untuned() {
+    return study.ensembles().stream().filter(Plan::needsTuning).count();
+  }
+
+  private long done() {
+    return study.ensembles().stream().mapToLong(e -> survey.standing(e).done()).sum();
+  }
 }

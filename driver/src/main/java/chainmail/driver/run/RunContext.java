@@ -25,6 +25,7 @@ final class RunContext implements AutoCloseable {
   private final Progress progress;
   private final Signals signals;
   private Cluster cluster;
+  private Plan first;
 
   RunContext(RunRequest request) {
     this.request = request;
@@ -61,7 +62,9 @@ final class RunContext implements AutoCloseable {
   }
 
   Plan plan() throws IOException {
-    return Plan.of(request.study(), folder);
+    Plan plan = Plan.of(request.study(), folder);
+    first = first == null ? plan : first;
+    return plan;
   }
 
   /** The specification of the run that a plan would register. */
@@ -92,7 +95,7 @@ final class RunContext implements AutoCloseable {
       if (cluster != null) {
         cluster.close();
         String marker = System.getenv(PROGRESS_MARKER);
-        if (marker != null && cluster.hasCommitted()) {
+        if (marker != null && (cluster.hasCommitted() || plan().isAheadOf(first))) {
           Files.writeString(Path.of(marker), "");
         }
       }

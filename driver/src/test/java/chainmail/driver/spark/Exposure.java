@@ -15,27 +15,35 @@ import java.util.regex.Pattern;
 
 /** What another user can reach of a standalone cluster that a test has started. */
 final class Exposure {
-  private static final Pattern JAVA_LISTENER = Pattern.compile(":(\\d+) .*\"java\"");
+  private static final Pattern JAVA_LISTENER =
+      Pattern.compile("([\\d.]+|\\*|::)]?:(\\d+) .*\"java\"");
 
   private Exposure() {}
 
   /** No port of Spark serves a page or takes a submission. Those for pages refuse every request. */
   static void noPageIsOpen(Scheduler cluster, int daemons) throws IOException {
+    List<String> listeners = listeners(cluster);
+    assertThat(listeners).allMatch(address -> address.startsWith("127."));
     List<String> pages =
-        JAVA_LISTENER
-            .matcher(cluster.run("ss", "-ltnpH"))
-            .results()
-            .map(port -> Io.get(() -> httpStatus(cluster, port.group(1))))
-            .filter(status -> !status.equals("000"))
+        listeners.stream()
+            .map(address -> address + " " + Io.get(() -> httpStatus(cluster, address)))
+            .filter(answer -> !answer.endsWith(" 000"))
             .toList();
-    assertThat(pages).hasSize(daemons).containsOnly("414");
-    assertThat(cluster.run("ss", "-ltnpH").lines().filter(line -> line.contains("\"java\"")))
-        .allMatch(line -> line.contains("127.0.0.1"));
+    assertThat(pages).hasSize(daemons).allMatch(answer -> answer.matches("127.0.0.1:\\d+ 414"));
   }
 
-  private static String httpStatus(Scheduler cluster, String port) throws IOException {
-    String curl = "curl -s --noproxy '*' -m 20 -o /dev/null -w '%{http_code}' 127.0.0.1:$0 || true";
-    return cluster.run("sh", "-c", curl, port);
+  /** As ADDRESS:PORT. */
+  static List<String> listeners(Scheduler cluster) throws IOException {
+    return JAVA_LISTENER
+        .matcher(cluster.run("ss", "-ltnpH"))
+        .results()
+        .map(found -> found.group(1) + ":" + found.group(2))
+        .toList();
+  }
+
+  private static String httpStatus(Scheduler cluster, String address) throws IOException {
+    String curl = "curl -s --noproxy '*' -m 20 -o /dev/null -w '%{http_code}' $0 || true";
+    return cluster.run("sh", "-c", curl, address);
   }
 
   /** A driver from another home, and so without the secret, gets no further than the door. */

@@ -1,5 +1,6 @@
 package chainmail.driver.spark;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import chainmail.driver.Program;
@@ -10,6 +11,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -139,6 +141,14 @@ class KubernetesIT {
           .isEqualTo("pod/" + name(driverPod));
       end(driverPod, 0, "Completed");
       recipe.exitsWith(0);
+      assertThat(
+              kubectl(
+                  "usual",
+                  "get",
+                  "secret",
+                  name(driverPod),
+                  "--output=jsonpath={..ownerReferences[0].kind}"))
+          .isEqualTo("Pod");
     }
     study.hasTheRowsOf(TestStudy.in(folder, "here", TestStudy.GAUGE).run());
   }
@@ -157,6 +167,10 @@ class KubernetesIT {
         List.of("--deploy-mode", "client", "--properties-file"),
         Files.writeString(folder.resolve("spark.properties"), properties),
         "--conf=spark.driver.host=127.0.0.1",
+        "--conf=spark.authenticate.secret.file="
+            + Files.writeString(
+                folder.resolve("mounted"),
+                secret(pod.at("/spec/volumes").findValue("secretName").asText(), "file")),
         "--conf=spark.jars=local://" + JAR,
         "--conf=spark.kubernetes.driver.master=" + SERVER,
         mounted + "oauthTokenFile=" + token,
@@ -165,12 +179,23 @@ class KubernetesIT {
         arguments.subList(arguments.indexOf("run"), arguments.size()));
   }
 
+  private static String secret(String name, String key) throws IOException {
+    String encoded =
+        kubectl("usual", "get", "secret", name, "--output=jsonpath={.data." + key + "}");
+    return new String(Base64.getDecoder().decode(encoded), UTF_8);
+  }
+
   private static Program startExecutor(JsonNode pod) throws IOException {
     Map<String, String> variables = new TreeMap<>();
     pod.at("/spec/containers/0/env")
         .forEach(entry -> variables.put(entry.get("name").asText(), entry.path("value").asText()));
+    JsonNode reference = pod.at("/spec/containers/0/env").findValue("secretKeyRef");
+    String secret = secret(reference.get("name").asText(), reference.get("key").asText());
+    assertThat(variables.get("_SPARK_AUTH_SECRET")).isEmpty();
+    assertThat(kubectl("usual", "get", "pods,configmaps", "--output=json"))
+        .doesNotContain(secret, secret(reference.get("name").asText(), "file"));
     return cluster
-        .with("_SPARK_AUTH_SECRET", variables.get("_SPARK_AUTH_SECRET"))
+        .with("_SPARK_AUTH_SECRET", secret)
         .with("CUDA_VISIBLE_DEVICES", "0")
         .start(
             "java",

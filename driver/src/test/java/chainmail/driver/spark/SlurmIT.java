@@ -80,6 +80,13 @@ class SlurmIT {
   @BeforeAll
   static void startSlurm() throws IOException {
     slurm = Scheduler.start("slurm", folder, "");
+    // A site's file: an address for each node, a master of its own, and a last command that fails.
+    Files.writeString(
+        folder.resolve("site/spark-env.sh"),
+        """
+    export SPARK_LOCAL_IP=127.0.0.$((2 + SLURM_NODEID)) SPARK_MASTER_HOST=127.0.0.9
+    [ -d /nonexistent ] && export UNUSED=1
+    """);
   }
 
   @AfterEach
@@ -98,7 +105,17 @@ class SlurmIT {
     Job job = Job.submit("--nodes=2 --gpus-per-node=1 --time=40", study);
     job.awaitWork(1);
 
+    job.await(
+        Scheduler.leisurely(
+            () ->
+                Exposure.listeners(slurm).stream()
+                        .filter(address -> address.startsWith("127.0.0.1:"))
+                        .count()
+                    >= 3));
     Exposure.noPageIsOpen(slurm, 3);
+    assertThat(Exposure.listeners(slurm))
+        .anyMatch(address -> address.startsWith("127.0.0.3:"))
+        .noneMatch(address -> address.startsWith("127.0.0.9:"));
     ProcessHandle worker = process("deploy.worker.Worker");
     Exposure.staysSecret(secretOf(worker), slurm, study);
     Exposure.aStrangerIsRefused(
@@ -147,6 +164,12 @@ class SlurmIT {
     Job job = Job.submit(sbatch, TestStudy.in(folder, "small", ENDLESS));
 
     assertThat(job.endsWith(2)).contains("no executor fits", remedy);
+  }
+
+  @Test
+  void anAllocationThatWouldLeaveAGpuIdleIsRefused() throws IOException {
+    Job job = Job.submit("--gpus=2 --mem=4G", TestStudy.in(folder, "narrow", ENDLESS));
+    assertThat(job.endsWith(2)).contains("would leave GPUs idle", "--mem=27136M");
   }
 
   @Test
