@@ -3,6 +3,9 @@ package chainmail.driver;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.partitioningBy;
+import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClass;
@@ -16,6 +19,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -92,6 +96,16 @@ class ArchitectureTest {
   @Test
   void packagesFormNoCycle() {
     slices().matching("chainmail.(**)").should().beFreeOfCycles().check(CLASSES);
+  }
+
+  @Test
+  void noNestedClassHasTheNameOfAFile() {
+    Map<Boolean, Set<String>> names =
+        CLASSES.stream()
+            .collect(
+                partitioningBy(
+                    JavaClass::isTopLevelClass, mapping(JavaClass::getSimpleName, toSet())));
+    assertThat(names.get(false)).doesNotContainAnyElementsOf(names.get(true));
   }
 
   @Test

@@ -129,7 +129,7 @@ public final class ChainBatch implements AutoCloseable {
     return new RandomSource(
         batch,
         chains.stream()
-            .map(c -> RandomSource.Key.of(c.seed(), c.ensemble(), purpose, c.number()))
+            .map(c -> RandomSource.StreamKey.of(c.seed(), c.ensemble(), purpose, c.number()))
             .toList());
   }
 

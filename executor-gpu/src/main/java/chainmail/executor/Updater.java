@@ -41,7 +41,7 @@ final class Updater {
     Roster roster = batch.roster();
     List<Integer> started = roster.running();
     previous.copyFrom(links);
-    List<MarkovStep.Verdict> verdicts = step.propose(random);
+    List<MarkovStep.Decision> verdicts = step.propose(random);
     takeBack(started.stream().filter(slot -> !verdicts.get(slot).accepted()).toList());
 
     List<GaugeObservables.Action> actions = observables.action(links);

@@ -48,15 +48,15 @@ class RandomNumbersTest {
 
   @Test
   void everyPartOfKeyAndCounterChangesTheNumbers() {
-    List<RandomSource.Key> keys =
+    List<RandomSource.StreamKey> keys =
         List.of(
-            RandomSource.Key.of(1, "a", "", 0),
-            RandomSource.Key.of(2, "a", "", 0),
-            RandomSource.Key.of(1, "b", "", 0),
-            RandomSource.Key.of(1, "a", "flow", 0),
-            RandomSource.Key.of(1, "a", "", 1),
-            RandomSource.Key.of(1, "a", "", -1),
-            RandomSource.Key.of(1, "a", "", 0));
+            RandomSource.StreamKey.of(1, "a", "", 0),
+            RandomSource.StreamKey.of(2, "a", "", 0),
+            RandomSource.StreamKey.of(1, "b", "", 0),
+            RandomSource.StreamKey.of(1, "a", "flow", 0),
+            RandomSource.StreamKey.of(1, "a", "", 1),
+            RandomSource.StreamKey.of(1, "a", "", -1),
+            RandomSource.StreamKey.of(1, "a", "", 0));
     try (Batch batch = new Batch(TestDevice.get(), Collections.nCopies(keys.size(), THEORY))) {
       RandomSource random = new RandomSource(batch, keys);
       random.moveTo(Map.of(6, 1L));

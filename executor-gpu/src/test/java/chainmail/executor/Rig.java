@@ -36,7 +36,7 @@ public final class Rig implements AutoCloseable {
     links = new Links(batch);
     transfer = new LinkTransfer(batch, links);
     operators = new Operators(batch, links);
-    random = new RandomSource(batch, List.of(RandomSource.Key.of(1, "rig", "", 0)));
+    random = new RandomSource(batch, List.of(RandomSource.StreamKey.of(1, "rig", "", 0)));
     momenta = new Momenta(batch);
     transfer.load(0, new ClassicalField(theory));
     momenta.draw(random.stream(Streams.HOT_START));

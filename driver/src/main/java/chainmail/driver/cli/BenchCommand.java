@@ -127,7 +127,7 @@ final class BenchCommand extends Subcommand {
     run.profile().forEach(this::explain);
   }
 
-  private void explain(Profile.Entry phase) {
+  private void explain(Profile.PhaseCost phase) {
     double seconds = phase.seconds();
     log()
         .printf(

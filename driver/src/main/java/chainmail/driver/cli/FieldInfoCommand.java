@@ -19,7 +19,7 @@ final class FieldInfoCommand extends Subcommand {
   @Override
   public Integer call() {
     try (FieldFile file = given.open(path, Optional.empty())) {
-      FieldFile.Summary summary = file.verify();
+      FieldFile.Description summary = file.verify();
       Extents extents = file.links().extents();
       print(
           Rows.withColumns(

@@ -4,8 +4,8 @@ import chainmail.driver.output.Format;
 import chainmail.driver.output.Rows;
 import chainmail.executor.Devices;
 import chainmail.executor.device.Device;
+import chainmail.executor.validation.Comparison;
 import chainmail.executor.validation.ReferenceCase;
-import chainmail.executor.validation.Result;
 import chainmail.io.BadInputException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -43,10 +43,10 @@ final class ValidateCommand extends Subcommand {
     try (Device device = Devices.open(options().device, 0)) {
       progress("Device: " + device.name());
       for (ReferenceCase reference : cases) {
-        List<Result> results =
+        List<Comparison> results =
             reference.check(device, line -> progress(reference.id() + ": " + line));
         results.forEach(result -> rows.add(row(reference, result)));
-        long passed = results.stream().filter(Result::passed).count();
+        long passed = results.stream().filter(Comparison::passed).count();
         failed += results.size() - passed;
         progress(reference.id() + ": " + passed + " of " + results.size() + " passed");
       }
@@ -65,7 +65,7 @@ final class ValidateCommand extends Subcommand {
   }
 
   /** A table is for the eye, and has the entry's keys in one column. */
-  private Map<String, Object> row(ReferenceCase reference, Result result) {
+  private Map<String, Object> row(ReferenceCase reference, Comparison result) {
     Map<String, Object> row = new LinkedHashMap<>();
     row.putAll(options().format == Format.TABLE ? Map.of("keys", result.keys()) : result.keys());
     row.put("case", reference.id());

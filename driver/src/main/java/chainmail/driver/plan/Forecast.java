@@ -24,7 +24,7 @@ public record Forecast(
     long newTrajectories,
     List<String> newMeasurements,
     long newFields,
-    Cost cost) {
+    Price cost) {
 
   /**
    * What it takes.
@@ -34,7 +34,7 @@ public record Forecast(
    * @param files in the end
    * @param hours of one device, for the new trajectories
    */
-  public record Cost(
+  public record Price(
       long deviceBytes, long diskBytes, long files, double hours, boolean paceIsMeasured) {}
 
   /** Seven doubles that do not compress, and keys that do. */
@@ -86,7 +86,7 @@ public record Forecast(
         standing.remaining(),
         names(ensemble).stream().filter(name -> !measured.contains(name)).toList(),
         newFields,
-        new Cost(
+        new Price(
             deviceBytes,
             (long) bytes,
             kept + groups * FILES_OF_A_GROUP + (long) segments,

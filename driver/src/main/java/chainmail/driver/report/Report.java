@@ -44,7 +44,7 @@ public final class Report {
             "data", ReportData.json(study, results, seconds).replace("<", "\\u003c"));
     return Pattern.compile("\\{\\{(\\w+)}}")
         .matcher(resource("/report/report.html"))
-        .replaceAll(slot -> Matcher.quoteReplacement(parts.get(slot.group(1))));
+        .replaceAll(placeholder -> Matcher.quoteReplacement(parts.get(placeholder.group(1))));
   }
 
   private static String resource(String path) throws IOException {

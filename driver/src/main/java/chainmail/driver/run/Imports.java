@@ -262,7 +262,7 @@ final class Imports {
           new ChainRow(stored.id(), ensemble, chain, "imported", null, null, null, null, null));
     }
     var history = new Segment.History(0, 0, 0, 0, (long) before.size() + fields.size(), Map.of());
-    Segment segment = new Segment(List.of(), Segment.Links.NONE, fields, Map.of(), history);
+    Segment segment = new Segment(List.of(), Segment.Checkpoints.NONE, fields, Map.of(), history);
     return stored.folder().segments(group).commit(head, rows, segment).map(won -> fields);
   }
 }

@@ -285,7 +285,7 @@ public final class Cluster implements AutoCloseable {
         failure);
   }
 
-  private boolean answer(ReportPlugin.Report report) {
+  private boolean answer(ReportPlugin.Message report) {
     if (report.running()) {
       running.put(report.task(), System.currentTimeMillis());
     } else {

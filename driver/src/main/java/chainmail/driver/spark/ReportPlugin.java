@@ -16,7 +16,7 @@ import org.apache.spark.api.plugin.SparkPlugin;
  */
 public final class ReportPlugin implements SparkPlugin {
   private static volatile PluginContext executor;
-  private static volatile Predicate<Report> driver = report -> true;
+  private static volatile Predicate<Message> driver = report -> true;
 
   /**
    * What a task has to tell. The answer is whether it should end.
@@ -24,7 +24,7 @@ public final class ReportPlugin implements SparkPlugin {
    * @param trajectories totals, so that a repeated task counts nothing twice
    * @param refusals why the executor cannot do the work
    */
-  record Report(
+  record Message(
       long task,
       boolean running,
       Map<Group, Long> trajectories,
@@ -32,7 +32,7 @@ public final class ReportPlugin implements SparkPlugin {
       List<String> refusals)
       implements Serializable {}
 
-  static void answerWith(Predicate<Report> answer) {
+  static void answerWith(Predicate<Message> answer) {
     driver = answer;
   }
 
@@ -45,7 +45,7 @@ public final class ReportPlugin implements SparkPlugin {
     return new DriverPlugin() {
       @Override
       public Object receive(Object report) {
-        return driver.test((Report) report);
+        return driver.test((Message) report);
       }
     };
   }

@@ -69,9 +69,9 @@ final class SparkDriverLink implements DriverLink, AutoCloseable {
     return SparkEnv.get().blockManager().blockManagerId().host();
   }
 
-  private synchronized ReportPlugin.Report drain() {
+  private synchronized ReportPlugin.Message drain() {
     var report =
-        new ReportPlugin.Report(
+        new ReportPlugin.Message(
             task.taskAttemptId(),
             running,
             Map.copyOf(trajectories),

@@ -31,7 +31,7 @@ public final class YarnDriver {
   private YarnDriver() {}
 
   /** What the command would have given the shell. */
-  record Outcome(int status, String out, String err) {}
+  record Ending(int status, String out, String err) {}
 
   /**
    * Runs a command that prints on two writers and returns its status. A failure ends in an
@@ -46,7 +46,7 @@ public final class YarnDriver {
             new PrintWriter(new TeeWriter(out, result)),
             new PrintWriter(new TeeWriter(err, log), true));
     if (System.getProperty(OUTCOME) != null) {
-      Io.run(() -> leave(new Outcome(status, result.toString(), log.toString())));
+      Io.run(() -> leave(new Ending(status, result.toString(), log.toString())));
     }
     if (status != 0 && status != stopped) {
       String all = log.toString();
@@ -55,7 +55,7 @@ public final class YarnDriver {
     }
   }
 
-  private static void leave(Outcome outcome) throws IOException {
+  private static void leave(Ending outcome) throws IOException {
     Configuration hadoop = hadoop();
     Path file = file(hadoop);
     try (OutputStream stream =
@@ -69,11 +69,10 @@ public final class YarnDriver {
     Configuration hadoop = hadoop();
     Path file = file(hadoop);
     FileSystem files = file.getFileSystem(hadoop);
-    Outcome outcome =
-        new Outcome(1, "", "chainmail: the driver left no result; see 'yarn logs'.\n");
+    Ending outcome = new Ending(1, "", "chainmail: the driver left no result; see 'yarn logs'.\n");
     if (files.exists(file)) {
       try (InputStream stream = files.open(file)) {
-        outcome = new ObjectMapper().readValue(stream, Outcome.class);
+        outcome = new ObjectMapper().readValue(stream, Ending.class);
       }
       files.delete(file, false);
     }

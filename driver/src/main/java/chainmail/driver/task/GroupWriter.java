@@ -155,7 +155,10 @@ final class GroupWriter implements SegmentSink {
 
   /** Ends the segment, which is written while the device goes on. The one before must be done. */
   void commit(
-      Update update, List<GaugeField> links, SegmentDraft.Pace pace, List<Profile.Entry> phases) {
+      Update update,
+      List<GaugeField> links,
+      SegmentDraft.Pace pace,
+      List<Profile.PhaseCost> phases) {
     SegmentDraft finished = draft;
     draft = new SegmentDraft(resources, assignment);
     SegmentDraft.End end = new SegmentDraft.End(states(), update, links, pace, phases, hasWork());

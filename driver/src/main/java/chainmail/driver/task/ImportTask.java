@@ -29,12 +29,12 @@ public final class ImportTask {
     int atOnce =
         files.stream().mapToInt(file -> resources.hostCapacity(file.theory())).min().orElseThrow();
     List<Verified> read = new ArrayList<>();
-    for (List<Candidate> part :
+    for (List<Candidate> turn :
         Shares.split(files, Math.min(atOnce, Runtime.getRuntime().availableProcessors()))) {
       if (resources.driver().wantsEnd()) {
         break;
       }
-      read.addAll(part.parallelStream().map(ImportTask::read).toList());
+      read.addAll(turn.parallelStream().map(ImportTask::read).toList());
     }
     return read;
   }

@@ -30,7 +30,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 
-/** Takes the missing measurements on one bundle of stored fields, and commits them together. */
+/** Takes the missing measurements on one range of stored fields, and commits them together. */
 public final class MeasureTask {
   private final TaskResources resources;
   private final Ensemble ensemble;
@@ -59,7 +59,7 @@ public final class MeasureTask {
   }
 
   /**
-   * Works through bundles until the round ends.
+   * Works through ranges until the round ends.
    *
    * @param movedFiles by checksum, where imported files are now
    */
@@ -91,9 +91,9 @@ public final class MeasureTask {
     List<Integer> wanted =
         missing.values().stream().flatMap(List::stream).distinct().sorted().toList();
     List<Measurement> measurements = List.copyOf(missing.keySet());
-    for (List<Integer> part :
+    for (List<Integer> turn :
         Shares.split(wanted, resources.capacity(ensemble, ensemble.update(), measurements))) {
-      measure(part, measurements);
+      measure(turn, measurements);
       if (resources.shouldEnd()) {
         break;
       }
@@ -125,14 +125,14 @@ public final class MeasureTask {
     return indices.computeIfAbsent(name, unused -> new ArrayList<>());
   }
 
-  private void measure(List<Integer> part, List<Measurement> measurements) {
-    List<Outcome<GaugeField>> links = part.parallelStream().map(i -> read(fields.get(i))).toList();
+  private void measure(List<Integer> turn, List<Measurement> measurements) {
+    List<Outcome<GaugeField>> links = turn.parallelStream().map(i -> read(fields.get(i))).toList();
     List<Chain> chains =
-        part.stream().map(i -> resources.spec().chain(ensemble, fields.get(i).chain())).toList();
+        turn.stream().map(i -> resources.spec().chain(ensemble, fields.get(i).chain())).toList();
     try (ChainBatch batch =
         ChainBatch.forMeasuring(
             resources.device(), chains, ensemble.update().solver(), measurements)) {
-      for (int slot = 0; slot < part.size(); slot++) {
+      for (int slot = 0; slot < turn.size(); slot++) {
         if (links.get(slot) instanceof Outcome.Done<GaugeField> field) {
           batch.load(slot, field.result());
         }
@@ -140,21 +140,21 @@ public final class MeasureTask {
       for (Measurement measurement : measurements) {
         resources.driver().checkCancelled();
         Map<Integer, Long> slots = new TreeMap<>();
-        for (int slot = 0; slot < part.size(); slot++) {
-          if (!missing.get(measurement).contains(part.get(slot))) {
+        for (int slot = 0; slot < turn.size(); slot++) {
+          if (!missing.get(measurement).contains(turn.get(slot))) {
             continue;
           }
           if (links.get(slot) instanceof Outcome.Failed<GaugeField> unreadable) {
-            fail(measurement, part.get(slot), unreadable.cause());
+            fail(measurement, turn.get(slot), unreadable.cause());
           } else {
-            slots.put(slot, fields.get(part.get(slot)).trajectory());
+            slots.put(slot, fields.get(turn.get(slot)).trajectory());
           }
         }
         if (!slots.isEmpty()) {
           var outcomes = batch.measure(measurement.name(), slots);
           slots
               .keySet()
-              .forEach(s -> take(measurement, part.get(s), chains.get(s), outcomes.get(s)));
+              .forEach(s -> take(measurement, turn.get(s), chains.get(s), outcomes.get(s)));
         }
       }
     }

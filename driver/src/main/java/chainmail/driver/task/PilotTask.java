@@ -48,7 +48,7 @@ public final class PilotTask {
     starts = new Starts(resources.spec().location());
   }
 
-  /** The time limit is looked at only between lots: half a tuning is worth nothing. */
+  /** The time limit is looked at only between batches: half a tuning is worth nothing. */
   public static List<Tuner.Result> run(TaskResources resources, List<Ensemble> ensembles)
       throws IOException {
     PilotTask task = new PilotTask(resources);
@@ -87,8 +87,8 @@ public final class PilotTask {
           Shares.byKey(open, t -> List.of(t.tuner().update().steps(), t.tuner().trialLength()))) {
         Tuner tuner = alike.get(0).tuner();
         List<Pilot> pilots = alike.stream().flatMap(tuning -> tuning.pilots().stream()).toList();
-        for (List<Pilot> part : Shares.split(pilots, capacity)) {
-          if (!runTrial(part, tuner.update(), tuner.trialLength())) {
+        for (List<Pilot> turn : Shares.split(pilots, capacity)) {
+          if (!runTrial(turn, tuner.update(), tuner.trialLength())) {
             return results(all);
           }
         }
@@ -154,7 +154,7 @@ public final class PilotTask {
     boolean keep =
         failure.isEmpty()
             && tuning.tuner().take(pilots.stream().map(p -> p.trial).toList())
-                == Tuner.Verdict.KEEP;
+                == Tuner.NextTrial.KEEP;
     for (Pilot pilot : pilots) {
       if (keep) {
         pilot.links = pilot.linksAfterTrial;

@@ -52,9 +52,9 @@ record Recovery(TaskResources resources, Assignment assignment, Starts starts) {
     Ensemble ensemble = assignment.ensemble();
     Update update = Update.fromJson(newest.links().update(), ensemble.theory());
     List<LinkSource> sources = new ArrayList<>();
-    for (List<Replayed> part :
+    for (List<Replayed> turn :
         Shares.split(older(newest, damaged), resources.capacity(ensemble, update, List.of()))) {
-      for (GaugeField field : replay(part, update)) {
+      for (GaugeField field : replay(turn, update)) {
         if (!Checkpoint.checksum(field).equals(newest.links().checksums().get(sources.size()))) {
           throw new Impossible(
               damaged
@@ -99,26 +99,26 @@ record Recovery(TaskResources resources, Assignment assignment, Starts starts) {
   }
 
   /** A trajectory that fails now leaves the links as they were, which the checksum then shows. */
-  private List<GaugeField> replay(List<Replayed> part, Update update) {
+  private List<GaugeField> replay(List<Replayed> turn, Update update) {
     int first = assignment.group().firstChain();
     List<Chain> chains =
-        part.stream()
+        turn.stream()
             .map(c -> resources.spec().chain(assignment.ensemble(), first + c.index()))
             .toList();
     try (ChainBatch batch = new ChainBatch(resources.device(), chains, update, List.of())) {
-      IntStream.range(0, part.size()).forEach(slot -> part.get(slot).older().load(batch, slot));
-      long longest = part.stream().mapToLong(chain -> chain.to() - chain.from()).max().orElse(0);
+      IntStream.range(0, turn.size()).forEach(slot -> turn.get(slot).older().load(batch, slot));
+      long longest = turn.stream().mapToLong(chain -> chain.to() - chain.from()).max().orElse(0);
       for (long step = 1; step <= longest; step++) {
         resources.driver().checkCancelled();
         Map<Integer, Long> moves = new HashMap<>();
-        for (int slot = 0; slot < part.size(); slot++) {
-          if (part.get(slot).from() + step <= part.get(slot).to()) {
-            moves.put(slot, part.get(slot).from() + step);
+        for (int slot = 0; slot < turn.size(); slot++) {
+          if (turn.get(slot).from() + step <= turn.get(slot).to()) {
+            moves.put(slot, turn.get(slot).from() + step);
           }
         }
         batch.advance(moves);
       }
-      return IntStream.range(0, part.size()).mapToObj(batch::field).toList();
+      return IntStream.range(0, turn.size()).mapToObj(batch::field).toList();
     }
   }
 }

@@ -17,8 +17,8 @@ import chainmail.io.store.Journal;
 import chainmail.io.store.Journal.Publication;
 import chainmail.io.store.KeptField;
 import chainmail.io.store.Segment;
+import chainmail.io.store.Segment.Checkpoints;
 import chainmail.io.store.Segment.History;
-import chainmail.io.store.Segment.Links;
 import chainmail.io.study.Measurement;
 import chainmail.io.study.Update;
 import chainmail.io.table.RowSet;
@@ -61,7 +61,7 @@ final class SegmentDraft {
       Update update,
       List<GaugeField> links,
       Pace pace,
-      List<Profile.Entry> phases,
+      List<Profile.PhaseCost> phases,
       boolean workLeft) {}
 
   private record Kept(KeptField field, double plaquette, double seconds) {}
@@ -143,8 +143,8 @@ final class SegmentDraft {
     long start = System.nanoTime();
     int number = Journal.next(parent);
     int older = parent.map(entry -> entry.content().links().segment()).orElse(0);
-    Links links =
-        new Links(number, older, end.update().toJson(), Checkpoint.write(draft, end.links()));
+    Checkpoints links =
+        new Checkpoints(number, older, end.update().toJson(), Checkpoint.write(draft, end.links()));
     double seconds = TaskResources.secondsSince(start);
     List<KeptField> fields = new ArrayList<>();
     for (Kept file : kept.stream().map(Writers::join).toList()) {

@@ -14,7 +14,7 @@ import java.util.stream.IntStream;
 
 /**
  * Groups of one shape that go through their segments together. Usually they are one batch, which
- * stays on the device from segment to segment. A group too large for that takes turns in parts.
+ * stays on the device from segment to segment. A group too large for that goes in turns.
  */
 final class SegmentRunner implements AutoCloseable {
   /** A segment ends early with this many rows, so that memory stays flat. */
@@ -24,7 +24,7 @@ final class SegmentRunner implements AutoCloseable {
   private final Choice choice;
   private final List<GroupWriter> groups = new ArrayList<>();
   private final Map<ChainRecorder, LinkSource> sources = new HashMap<>();
-  private final List<List<ChainRecorder>> parts;
+  private final List<List<ChainRecorder>> turns;
   private final List<GaugeField> links = new ArrayList<>();
   private LoadedBatch batch;
   private long started = System.nanoTime();
@@ -44,18 +44,18 @@ final class SegmentRunner implements AutoCloseable {
             .forEach(i -> sources.put(group.chains().get(i), found.get().get(i)));
       }
     }
-    parts =
+    turns =
         Shares.split(
             groups.stream().flatMap(group -> group.chains().stream()).toList(), choice.capacity());
   }
 
   /** Whether it can go on as {@code next} without loading anything. */
   boolean continuesAs(Choice next) {
-    return parts.size() == 1 && next.equals(choice);
+    return turns.size() == 1 && next.equals(choice);
   }
 
   int largestBatch() {
-    return parts.stream().mapToInt(List::size).max().orElse(0);
+    return turns.stream().mapToInt(List::size).max().orElse(0);
   }
 
   /**
@@ -65,15 +65,15 @@ final class SegmentRunner implements AutoCloseable {
    */
   void runSegment(Runnable awaitCommits) {
     long interval = groups.stream().mapToLong(GroupWriter::commitIntervalMillis).min().orElse(0);
-    for (int part = 0; part < parts.size(); part++) {
-      if (batch == null || parts.size() > 1) {
+    for (int turn = 0; turn < turns.size(); turn++) {
+      if (batch == null || turns.size() > 1) {
         close();
-        batch = new LoadedBatch(resources, parts.get(part), choice.update());
+        batch = new LoadedBatch(resources, turns.get(turn), choice.update());
         batch.load(sources::get);
       }
       advance(
-          System.currentTimeMillis() + interval / parts.size(),
-          MOST_ROWS * (part + 1L) / parts.size());
+          System.currentTimeMillis() + interval / turns.size(),
+          MOST_ROWS * (turn + 1L) / turns.size());
       awaitCommits.run();
       links.addAll(batch.fields());
     }
@@ -100,12 +100,12 @@ final class SegmentRunner implements AutoCloseable {
 
   /** Hands the segment to the writers. */
   void commit() {
-    List<Profile.Entry> phases = resources.device().profile().drain();
+    List<Profile.PhaseCost> phases = resources.device().profile().drain();
     double seconds = TaskResources.secondsSince(started);
     double compiling =
         phases.stream()
             .filter(p -> p.work() == Profile.Work.COMPILING)
-            .mapToDouble(Profile.Entry::seconds)
+            .mapToDouble(Profile.PhaseCost::seconds)
             .sum();
     var pace =
         new SegmentDraft.Pace(

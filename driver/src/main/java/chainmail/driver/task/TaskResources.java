@@ -47,8 +47,8 @@ public record TaskResources(
     return (int) Math.max(1, Math.min(ChainBatch.MOST_CHAINS, fields));
   }
 
-  void addProfile(RowSet rows, List<Profile.Entry> phases) {
-    for (Profile.Entry phase : phases) {
+  void addProfile(RowSet rows, List<Profile.PhaseCost> phases) {
+    for (Profile.PhaseCost phase : phases) {
       rows.add(
           Tables.PROFILE,
           new ProfileRow(
@@ -64,8 +64,8 @@ public record TaskResources(
     }
   }
 
-  static Profile.Entry phase(String name, double seconds, double bytes) {
-    return new Profile.Entry(Profile.Work.OTHER, name, 1, seconds, bytes, 0);
+  static Profile.PhaseCost phase(String name, double seconds, double bytes) {
+    return new Profile.PhaseCost(Profile.Work.OTHER, name, 1, seconds, bytes, 0);
   }
 
   static double secondsSince(long nanos) {

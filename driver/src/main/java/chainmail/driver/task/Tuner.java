@@ -57,7 +57,7 @@ public final class Tuner {
       implements Serializable {}
 
   /** Whether the pilots go on from where a trial left them. */
-  public enum Verdict {
+  public enum NextTrial {
     KEEP,
     REPEAT
   }
@@ -91,11 +91,11 @@ public final class Tuner {
   }
 
   /** Takes the trajectories of each pilot. */
-  public Verdict take(List<List<Trajectory>> trial) {
+  public NextTrial take(List<List<Trajectory>> trial) {
     return warm ? takeInEquilibrium(trial) : takeWarmingUp(trial);
   }
 
-  private Verdict takeWarmingUp(List<List<Trajectory>> trial) {
+  private NextTrial takeWarmingUp(List<List<Trajectory>> trial) {
     double excess = 0;
     for (List<Trajectory> pilot : trial) {
       double mean = pilot.stream().mapToDouble(Trajectory::deltaH).average().orElseThrow();
@@ -104,7 +104,7 @@ public final class Tuner {
     }
     if (excess > 1 && steps < MOST_STEPS) {
       steps = scaled(excess);
-      return Verdict.REPEAT;
+      return NextTrial.REPEAT;
     }
     warmUp.addAll(Collections.nCopies(STAGE, steps));
     double plaquette = plaquettes(trial).average().orElseThrow();
@@ -115,11 +115,11 @@ public final class Tuner {
     warm = stages >= MOST_STAGES || (stages >= FEWEST_STAGES && settled);
     lastPlaquette = plaquette;
     steps = next;
-    return Verdict.KEEP;
+    return NextTrial.KEEP;
   }
 
   /** Bisects the ladder between steps that were too few and steps that were enough. */
-  private Verdict takeInEquilibrium(List<List<Trajectory>> trial) {
+  private NextTrial takeInEquilibrium(List<List<Trajectory>> trial) {
     double excess = rms(trial) / LARGEST_RMS;
     if (excess > 1) {
       tooFew = steps;
@@ -131,7 +131,7 @@ public final class Tuner {
       List<Integer> finer = warmUp.stream().takeWhile(used -> used > enough).toList();
       result = Optional.of(new Result(ensemble.id(), enough, finer, ""));
     }
-    return Verdict.KEEP;
+    return NextTrial.KEEP;
   }
 
   /** The steps that divide dH by a factor. An unstable integrator overstates it, hence the cap. */

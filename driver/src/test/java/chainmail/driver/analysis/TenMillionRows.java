@@ -78,7 +78,8 @@ final class TenMillionRows {
                   0));
         }
         Segment segment =
-            new Segment(List.of(), Segment.Links.NONE, List.of(), Map.of(), Segment.History.NONE);
+            new Segment(
+                List.of(), Segment.Checkpoints.NONE, List.of(), Map.of(), Segment.History.NONE);
         stored.segments(group).commit(Optional.empty(), rows, segment).orElseThrow();
         groups.add(group);
       }

@@ -38,7 +38,7 @@ class TunerTest {
                         true, deltaH, 0.5 + 0.001 * sign + Math.pow(2, -n - 1), 0, 0, 0, 0, 0, 0);
                   })
               .toList();
-      done += tuner.take(Collections.nCopies(2, pilot)) == Tuner.Verdict.KEEP ? pilot.size() : 0;
+      done += tuner.take(Collections.nCopies(2, pilot)) == Tuner.NextTrial.KEEP ? pilot.size() : 0;
     }
     return tuner.result().orElseThrow();
   }

@@ -14,7 +14,7 @@ public record Figure(String quantity, double seconds, double bytes, double flops
   }
 
   /** The sum of these phases, for each of {@code count} pieces of work. */
-  static Figure of(String quantity, Stream<Profile.Entry> phases, double count) {
+  static Figure of(String quantity, Stream<Profile.PhaseCost> phases, double count) {
     return phases
         .map(phase -> new Figure(quantity, phase.seconds(), phase.bytes(), phase.flops()))
         .reduce(

@@ -39,7 +39,7 @@ public final class KernelBench implements AutoCloseable {
         new RandomSource(
             batch,
             IntStream.range(0, chains)
-                .mapToObj(chain -> RandomSource.Key.of(0, "bench", "", chain))
+                .mapToObj(chain -> RandomSource.StreamKey.of(0, "bench", "", chain))
                 .toList());
     links.randomise(batch.all(), random.stream(Streams.HOT_START));
   }

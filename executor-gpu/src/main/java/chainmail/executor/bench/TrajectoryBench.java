@@ -33,7 +33,7 @@ public final class TrajectoryBench {
 
   /** The figures of a batch, and the rows that show what physics they stand for. */
   public record Result(
-      List<Figure> figures, List<Trajectory> trajectories, List<Profile.Entry> profile) {
+      List<Figure> figures, List<Trajectory> trajectories, List<Profile.PhaseCost> profile) {
     public double plaquette() {
       return trajectories.stream().mapToDouble(Trajectory::plaquette).average().orElseThrow();
     }
@@ -110,7 +110,7 @@ public final class TrajectoryBench {
           Stopwatch.once(
               device,
               () -> rows.addAll(advance(batch, size, start + 1, start + first.trajectories())));
-      List<Profile.Entry> profile = device.profile().drain();
+      List<Profile.PhaseCost> profile = device.profile().drain();
       return new Result(figures(seconds, rows, profile), rows, profile);
     }
   }
@@ -136,7 +136,8 @@ public final class TrajectoryBench {
     }
   }
 
-  private List<Figure> figures(double seconds, List<Trajectory> rows, List<Profile.Entry> profile) {
+  private List<Figure> figures(
+      double seconds, List<Trajectory> rows, List<Profile.PhaseCost> profile) {
     Figure all = Figure.of("trajectory", profile.stream(), rows.size());
     double iterations = (double) rows.stream().mapToLong(Trajectory::solverIterations).sum();
     Figure iteration =

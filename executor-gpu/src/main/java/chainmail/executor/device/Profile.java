@@ -26,7 +26,7 @@ public final class Profile {
   }
 
   /** The totals of one phase. Bytes and flops are the least that its kernels need. */
-  public record Entry(
+  public record PhaseCost(
       Work work, String phase, long calls, double seconds, double bytes, double flops) {}
 
   /** A moment in a device's work. */
@@ -35,7 +35,7 @@ public final class Profile {
     double secondsUntil(Mark later);
   }
 
-  private static final class Totals {
+  private static final class Counts {
     Work work;
     long calls;
     double seconds;
@@ -43,13 +43,13 @@ public final class Profile {
     double flops;
   }
 
-  private record Stretch(Mark start, Totals phase) {}
+  private record Stretch(Mark start, Counts phase) {}
 
   private final Supplier<Mark> clock;
-  private final Map<String, Totals> phases = new LinkedHashMap<>();
+  private final Map<String, Counts> phases = new LinkedHashMap<>();
   private final Deque<Stretch> pending = new ArrayDeque<>();
-  private final Totals outside = new Totals();
-  private Totals current = outside;
+  private final Counts outside = new Counts();
+  private Counts current = outside;
 
   public Profile(Supplier<Mark> clock) {
     this.clock = clock;
@@ -73,8 +73,8 @@ public final class Profile {
   }
 
   public Phase enter(Work work, String phase) {
-    Totals outer = current;
-    Totals inner = phases.computeIfAbsent(phase, name -> new Totals());
+    Counts outer = current;
+    Counts inner = phases.computeIfAbsent(phase, name -> new Counts());
     inner.work = work;
     inner.calls++;
     switchTo(inner);
@@ -110,16 +110,17 @@ public final class Profile {
   }
 
   /** Returns the totals since the last call, which must come between phases. */
-  public List<Entry> drain() {
+  public List<PhaseCost> drain() {
     settleAllBut(1);
-    List<Entry> entries = new ArrayList<>();
+    List<PhaseCost> entries = new ArrayList<>();
     phases.forEach(
-        (name, t) -> entries.add(new Entry(t.work, name, t.calls, t.seconds, t.bytes, t.flops)));
+        (name, t) ->
+            entries.add(new PhaseCost(t.work, name, t.calls, t.seconds, t.bytes, t.flops)));
     phases.clear();
     return entries;
   }
 
-  private void switchTo(Totals phase) {
+  private void switchTo(Counts phase) {
     current = phase;
     pending.addLast(new Stretch(clock.get(), phase));
     settleAllBut(MOST_PENDING);

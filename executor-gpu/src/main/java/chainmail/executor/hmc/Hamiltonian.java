@@ -18,14 +18,14 @@ import java.util.function.Function;
 public final class Hamiltonian {
   private final Momenta momenta;
   private final List<ActionTerm> terms = new ArrayList<>();
-  private final Integrator integrator;
+  private final NestedIntegrator integrator;
 
   public Hamiltonian(Batch batch, Links links, Operators operators, Update update) {
     momenta = new Momenta(batch);
     Sea sea = new Sea(operators, momenta, update.solver());
     int quarkLevels =
         update.monomials().stream().mapToInt(monomial -> monomial.level() + 1).max().orElse(0);
-    List<Integrator.Level> levels = new ArrayList<>();
+    List<NestedIntegrator.Level> levels = new ArrayList<>();
     for (int level = 0; level <= quarkLevels; level++) {
       boolean gauge = level == quarkLevels;
       terms.add(
@@ -36,10 +36,10 @@ public final class Hamiltonian {
           level == 0
               ? update.steps()
               : gauge ? update.gaugeSteps() : update.levelSteps().get(level - 1);
-      levels.add(new Integrator.Level(terms.get(level)::kick, steps));
+      levels.add(new NestedIntegrator.Level(terms.get(level)::kick, steps));
     }
     integrator =
-        new Integrator(
+        new NestedIntegrator(
             update.integrator(),
             levels,
             eps -> batch.profile().run("drift", () -> momenta.drift(links, eps)));

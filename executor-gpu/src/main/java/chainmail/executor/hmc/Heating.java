@@ -25,7 +25,7 @@ public final class Heating {
   private final Batch batch;
   private final Links links;
   private final Momenta momenta;
-  private final Integrator integrator;
+  private final NestedIntegrator integrator;
 
   public Heating(Batch batch, Links links) {
     this.batch = batch;
@@ -33,9 +33,9 @@ public final class Heating {
     momenta = new Momenta(batch);
     GaugeForce force = new GaugeForce(batch);
     integrator =
-        new Integrator(
+        new NestedIntegrator(
             Update.Integrator.OMELYAN2,
-            List.of(new Integrator.Level(eps -> force.kick(momenta, links, eps), STEPS)),
+            List.of(new NestedIntegrator.Level(eps -> force.kick(momenta, links, eps), STEPS)),
             eps -> momenta.drift(links, eps));
   }
 

@@ -10,13 +10,13 @@ import java.util.List;
 /** Hybrid Monte Carlo: a trajectory is accepted with probability min(1, exp(-dH)). */
 record Hmc(Batch batch, Links links, Hamiltonian hamiltonian, double length) implements MarkovStep {
   @Override
-  public List<Verdict> propose(RandomSource random) {
+  public List<Decision> propose(RandomSource random) {
     double[] start = hamiltonian.refresh(random);
     hamiltonian.evolve(length);
     links.reunitarise();
     double[] end = hamiltonian.energy();
     double[][] uniforms = random.uniforms(Streams.ACCEPTANCE);
-    List<Verdict> verdicts = new ArrayList<>();
+    List<Decision> verdicts = new ArrayList<>();
     for (int slot = 0; slot < batch.size(); slot++) {
       double deltaH = end[slot] - start[slot];
       if (!Double.isFinite(deltaH)) {
@@ -24,7 +24,7 @@ record Hmc(Batch batch, Links links, Hamiltonian hamiltonian, double length) imp
             .roster()
             .fail(slot, "the energy is not finite (delta_h = " + deltaH + "); take more steps");
       }
-      verdicts.add(new Verdict(uniforms[slot][0] < StrictMath.exp(-deltaH), deltaH));
+      verdicts.add(new Decision(uniforms[slot][0] < StrictMath.exp(-deltaH), deltaH));
     }
     return verdicts;
   }

@@ -13,13 +13,13 @@ import java.util.List;
 /** One update of the running chains, which preserves exp(-S) exactly. */
 public interface MarkovStep {
   /** Whether a chain took its proposal, and by how much H changed on the way. */
-  record Verdict(boolean accepted, double deltaH) {}
+  record Decision(boolean accepted, double deltaH) {}
 
   /**
    * Moves the links to a proposal, and returns each slot's verdict. The caller takes back the links
    * of chains that reject it or fail.
    */
-  List<Verdict> propose(RandomSource random);
+  List<Decision> propose(RandomSource random);
 
   static MarkovStep of(Batch batch, Links links, Operators operators, Update update) {
     if (update.algorithm() == Update.Algorithm.HMC) {
@@ -34,7 +34,7 @@ public interface MarkovStep {
               "heat bath",
               () ->
                   heatbath.update(links, random.stream(Streams.HEATBATH), update.overrelaxation()));
-      return Collections.nCopies(batch.size(), new Verdict(true, 0));
+      return Collections.nCopies(batch.size(), new Decision(true, 0));
     };
   }
 }

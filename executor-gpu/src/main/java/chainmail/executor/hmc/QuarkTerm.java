@@ -21,12 +21,12 @@ import java.util.function.Function;
 final class QuarkTerm implements ActionTerm {
   private final Batch batch;
   private final Sea sea;
-  private final List<Part> parts = new ArrayList<>();
-  private final List<Determinant> determinants = new ArrayList<>();
+  private final List<Factor> parts = new ArrayList<>();
+  private final List<LogDeterminant> determinants = new ArrayList<>();
 
-  private record Part(int index, String phase, Pseudofermion pseudofermion) {}
+  private record Factor(int index, String phase, Pseudofermion pseudofermion) {}
 
-  private record Determinant(int flavours, QuarkOperator.LocalDeterminant determinant) {}
+  private record LogDeterminant(int flavours, QuarkOperator.LocalDeterminant determinant) {}
 
   QuarkTerm(Batch batch, Sea sea, List<Monomial> monomials, int level) {
     this.batch = batch;
@@ -37,11 +37,11 @@ final class QuarkTerm implements ActionTerm {
       boolean first = isPhysical(monomial) && fermions.add(monomial.fermion());
       if (monomial.level() == level) {
         String kind = monomial.kind().name().toLowerCase(Locale.ROOT).replace('_', '-');
-        parts.add(new Part(index, "force: " + kind + " " + index, sea.pseudofermion(monomial)));
+        parts.add(new Factor(index, "force: " + kind + " " + index, sea.pseudofermion(monomial)));
         if (first) {
           int flavours = batch.representative().fermions().get(monomial.fermion()).flavours();
           sea.localDeterminant(monomial.fermion())
-              .ifPresent(local -> determinants.add(new Determinant(flavours, local)));
+              .ifPresent(local -> determinants.add(new LogDeterminant(flavours, local)));
         }
       }
     }
@@ -68,13 +68,13 @@ final class QuarkTerm implements ActionTerm {
     return sum(part -> part.pseudofermion().action());
   }
 
-  private double[] sum(Function<Part, double[]> action) {
+  private double[] sum(Function<Factor, double[]> action) {
     double[] sum = new double[batch.size()];
-    for (Part part : parts) {
+    for (Factor part : parts) {
       double[] value = action.apply(part);
       Arrays.setAll(sum, slot -> sum[slot] + value[slot]);
     }
-    for (Determinant local : determinants) {
+    for (LogDeterminant local : determinants) {
       double[] logarithm = local.determinant().logarithm();
       Arrays.setAll(sum, slot -> sum[slot] - local.flavours() * logarithm[slot]);
     }

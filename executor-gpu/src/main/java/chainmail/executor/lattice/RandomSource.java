@@ -18,21 +18,21 @@ public final class RandomSource {
   public static final int STREAMS = 1 << 16;
 
   private final Batch batch;
-  private final List<Key> keys;
+  private final List<StreamKey> keys;
   private final Buffer seeds;
   private final Buffer uniforms;
   private final ScalarKernel drawUniforms;
 
   /** What tells one chain's numbers from another's. */
-  public record Key(long bits, int chain) {
+  public record StreamKey(long bits, int chain) {
     /** The purpose is empty for the chain itself, and else the name of a measurement. */
-    public static Key of(long seed, String ensemble, String purpose, int chain) {
-      return new Key(
+    public static StreamKey of(long seed, String ensemble, String purpose, int chain) {
+      return new StreamKey(
           ByteBuffer.wrap(Hashes.sha256(seed + "\0" + ensemble + "\0" + purpose)).getLong(), chain);
     }
   }
 
-  public RandomSource(Batch batch, List<Key> keys) {
+  public RandomSource(Batch batch, List<StreamKey> keys) {
     this.batch = batch;
     this.keys = List.copyOf(keys);
     this.seeds = batch.buffer(16L * batch.size());
@@ -46,7 +46,7 @@ public final class RandomSource {
     seeds.write(
         bytes -> {
           for (int slot = 0; slot < keys.size(); slot++) {
-            Key key = keys.get(slot);
+            StreamKey key = keys.get(slot);
             bytes.putInt((int) key.bits()).putInt((int) (key.bits() >>> 32)).putInt(key.chain());
             bytes.putInt(Math.toIntExact(trajectoryBySlot.getOrDefault(slot, 0L)));
           }

@@ -51,7 +51,7 @@ final class ExactCase {
             .orElse(new ClassicalField(theory));
   }
 
-  List<Result> check() {
+  List<Comparison> check() {
     Map<String, Formula> formulas = Formula.allFor(reference.theory());
     Formula measured = (exact, entry) -> measured(entry, entry.observable(), 0);
     return reference.entries().stream()
@@ -59,13 +59,13 @@ final class ExactCase {
         .toList();
   }
 
-  private Result check(Expectation entry, Formula formula) {
+  private Comparison check(Expectation entry, Formula formula) {
     try {
-      return Result.exact(entry, formula.of(this, entry));
+      return Comparison.exact(entry, formula.of(this, entry));
     } catch (DeviceLostException | DeviceUnavailableException e) {
       throw e;
     } catch (RuntimeException e) {
-      return Result.notComputed(entry, e);
+      return Comparison.notComputed(entry, e);
     }
   }
 
@@ -86,7 +86,8 @@ final class ExactCase {
     try (Batch batch = new Batch(device, List.of(theory))) {
       Links links = new Links(batch);
       new LinkTransfer(batch, links).load(0, field);
-      RandomSource random = new RandomSource(batch, List.of(RandomSource.Key.of(0, "", "", 0)));
+      RandomSource random =
+          new RandomSource(batch, List.of(RandomSource.StreamKey.of(0, "", "", 0)));
       T result =
           work.apply(
               new Workbench(

@@ -118,7 +118,7 @@ public final class ReferenceCase {
    *
    * @param progress takes a line now and then from a statistical case, which can run for an hour
    */
-  public List<Result> check(Device device, Consumer<String> progress) {
+  public List<Comparison> check(Device device, Consumer<String> progress) {
     return kind == Kind.EXACT
         ? new ExactCase(device, this).check()
         : new Simulation(device, this, progress).check();

@@ -78,7 +78,7 @@ final class Series {
     return result().error().orElseThrow() / entry.margin();
   }
 
-  Result result() {
+  Comparison result() {
     int n = blocks.size();
     double mean = blocks.stream().mapToDouble(block -> block).sum() / n;
     double error =
@@ -88,8 +88,8 @@ final class Series {
                 / (n - 1));
     if (isCoupling()) {
       var coupling = new RunningCoupling(new BackgroundField(theory).couplingNorm(), mean);
-      return Result.statistical(entry, coupling.value(), Math.abs(coupling.slope()) * error);
+      return Comparison.statistical(entry, coupling.value(), Math.abs(coupling.slope()) * error);
     }
-    return Result.statistical(entry, mean, error);
+    return Comparison.statistical(entry, mean, error);
   }
 }

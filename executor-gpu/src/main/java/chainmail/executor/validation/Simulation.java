@@ -69,15 +69,15 @@ final class Simulation {
             : new Effort(4, 10, 2.5);
   }
 
-  List<Result> check() {
+  List<Comparison> check() {
     List<Expectation> entries = reference.entries();
-    Result[] results = new Result[entries.size()];
+    Comparison[] results = new Comparison[entries.size()];
     Map<Integer, Series> series = new TreeMap<>();
     for (int i = 0; i < results.length; i++) {
       try {
         series.put(i, new Series(reference, entries.get(i)));
       } catch (RuntimeException e) {
-        results[i] = Result.notComputed(entries.get(i), e);
+        results[i] = Comparison.notComputed(entries.get(i), e);
       }
     }
     try {
@@ -88,7 +88,7 @@ final class Simulation {
     } catch (DeviceLostException | DeviceUnavailableException e) {
       throw e;
     } catch (RuntimeException e) {
-      series.keySet().forEach(i -> results[i] = Result.notComputed(entries.get(i), e));
+      series.keySet().forEach(i -> results[i] = Comparison.notComputed(entries.get(i), e));
     }
     return List.of(results);
   }
@@ -158,7 +158,7 @@ final class Simulation {
                 ratio > effort.errorRatio()
                     && blocksOfAChain < MOST_BLOCKS_OF_A_CHAIN
                     && ratio * Math.sqrt((double) blocksOfAChain / MOST_BLOCKS_OF_A_CHAIN)
-                        < Result.LARGEST_ERROR_RATIO);
+                        < Comparison.LARGEST_ERROR_RATIO);
   }
 
   private List<Chain> chains(Theory of) {

@@ -3,8 +3,8 @@ package chainmail.executor.staggered;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import chainmail.executor.TestDevice;
+import chainmail.executor.validation.Comparison;
 import chainmail.executor.validation.ReferenceCase;
-import chainmail.executor.validation.Result;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -19,6 +19,8 @@ class MilcCasesTest {
   @ParameterizedTest
   @MethodSource("cases")
   void everyEntryAgrees(ReferenceCase reference) {
-    assertThat(reference.check(TestDevice.get(), line -> {})).isNotEmpty().allMatch(Result::passed);
+    assertThat(reference.check(TestDevice.get(), line -> {}))
+        .isNotEmpty()
+        .allMatch(Comparison::passed);
   }
 }

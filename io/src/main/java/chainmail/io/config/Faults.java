@@ -10,14 +10,14 @@ import java.util.Map;
  * and line is kept.
  */
 public final class Faults {
-  private record Subject(Node.Place place, String key) {}
+  private record Spot(Node.Place place, String key) {}
 
-  private final Map<Subject, Fault> found = new LinkedHashMap<>();
+  private final Map<Spot, Fault> found = new LinkedHashMap<>();
   private int raised;
 
   public void add(Node.Place place, String key, String reason) {
     raised++;
-    found.putIfAbsent(new Subject(place, key), new Fault(place.file(), place.line(), key, reason));
+    found.putIfAbsent(new Spot(place, key), new Fault(place.file(), place.line(), key, reason));
   }
 
   /** How often {@link #add} was called; it grows when a step of reading fails. */

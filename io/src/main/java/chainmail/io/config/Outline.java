@@ -1,6 +1,6 @@
 package chainmail.io.config;
 
-import chainmail.io.config.Statement.Form;
+import chainmail.io.config.Statement.Syntax;
 import chainmail.io.config.Tokens.Kind;
 import chainmail.io.config.Tokens.Token;
 import com.typesafe.config.ConfigException;
@@ -34,17 +34,17 @@ final class Outline {
 
   /** What has been seen of one value, which may be several parts in a row. */
   private static final class Value {
-    private Form form = Form.NULL;
+    private Syntax form = Syntax.NULL;
     private final List<List<String>> references = new ArrayList<>();
     private final StringBuilder words = new StringBuilder();
     private int length;
 
-    void add(Form part) {
+    void add(Syntax part) {
       form = Collections.max(List.of(form, part));
     }
 
     void addEntry(Value entry) {
-      add(Form.LIST);
+      add(Syntax.LIST);
       references.addAll(entry.references);
       length += entry.length + 1;
     }
@@ -145,7 +145,7 @@ final class Outline {
     Statement statement =
         new Statement(path, value.form, value.references, value.length, first.line());
     scope.lists().add(statement).ifPresent(why -> refuse(first, scope.keyOf(path), why));
-    if (value.form == Form.OBJECT && scope.equals(root) && !objects.add(statement.key())) {
+    if (value.form == Syntax.OBJECT && scope.equals(root) && !objects.add(statement.key())) {
       repeatedObjects.add(statement.key());
     }
     if (scope.equals(root)) {
@@ -180,14 +180,14 @@ final class Outline {
   private void parts(Scope scope, List<String> path, Value value) {
     while (true) {
       Token token = tokens.peek();
-      if (token.is(",") && !path.isEmpty() && value.form == Form.SINGLE && aNumberFollows()) {
+      if (token.is(",") && !path.isEmpty() && value.form == Syntax.SINGLE && aNumberFollows()) {
         forParser.append(ConfigUtil.quoteString(tokens.next().text()));
       } else if (token.is(",", "}", "]")
           || Set.of(Kind.NEWLINE, Kind.COMMENT, Kind.END).contains(token.kind())) {
         return;
       } else if (token.is("{")) {
         copy();
-        value.add(Form.OBJECT);
+        value.add(Syntax.OBJECT);
         fields(scope, path, value);
       } else if (token.is("[")) {
         list(scope.keyOf(path), value);
@@ -219,9 +219,9 @@ final class Outline {
     if (token.kind() == Kind.REFERENCE) {
       boolean optional = text.startsWith("${?");
       value.references.add(path(text.substring(optional ? 3 : 2, text.length() - 1)));
-      value.add(optional ? Form.OPTIONAL_REFERENCE : Form.REFERENCE);
+      value.add(optional ? Syntax.OPTIONAL_REFERENCE : Syntax.REFERENCE);
     } else if (token.kind() != Kind.SPACE && !text.equals("null")) {
-      value.add(Form.SINGLE);
+      value.add(Syntax.SINGLE);
     }
     if (token.is(":") && next.text().startsWith("//")) {
       refuse(token, scope.keyOf(path), "needs quotes, or // begins a comment");
@@ -237,7 +237,7 @@ final class Outline {
 
   private void list(String key, Value list) {
     Token first = copy();
-    list.add(Form.LIST);
+    list.add(Syntax.LIST);
     StringBuilder typed = new StringBuilder();
     int entries = 0;
     while (tokens.peek().kind() != Kind.END && !tokens.peek().is("]", "}")) {
@@ -246,7 +246,7 @@ final class Outline {
       } else {
         Value entry = entry(key + "." + entries++);
         list.addEntry(entry);
-        typed.append(entry.form == Form.SINGLE ? entry.words : "_");
+        typed.append(entry.form == Syntax.SINGLE ? entry.words : "_");
       }
     }
     if (tokens.peek().is("]")) {

@@ -1,6 +1,6 @@
 package chainmail.io.config;
 
-import chainmail.io.config.Statement.Form;
+import chainmail.io.config.Statement.Syntax;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Optional;
@@ -13,10 +13,10 @@ final class RepeatedLists {
   /** Notes a statement, and says why it is refused if it is. */
   Optional<String> add(Statement now) {
     String key = now.key();
-    if (now.form() == Form.OPTIONAL_REFERENCE) {
+    if (now.form() == Syntax.OPTIONAL_REFERENCE) {
       return Optional.empty();
     }
-    if (now.form() == Form.NULL) {
+    if (now.form() == Syntax.NULL) {
       latest.remove(key);
       latest.subMap(key + ".", key + "." + Character.MAX_VALUE).clear();
       return Optional.empty();
@@ -38,7 +38,8 @@ final class RepeatedLists {
     if (now.buildsOnItself() && now.path().equals(before.path())) {
       return false;
     }
-    return before.form() == Form.LIST || (now.form() == Form.LIST && before.form() != Form.SINGLE);
+    return before.form() == Syntax.LIST
+        || (now.form() == Syntax.LIST && before.form() != Syntax.SINGLE);
   }
 
   /** A key inside a list replaces the list, unless it is an entry's number in a quoted path. */
@@ -46,7 +47,7 @@ final class RepeatedLists {
     String key = now.key();
     for (int dot = key.indexOf('.'); dot >= 0; dot = key.indexOf('.', dot + 1)) {
       Statement above = latest.get(key.substring(0, dot));
-      if (above != null && above.form() == Form.LIST && !changesAnEntry(now, above)) {
+      if (above != null && above.form() == Syntax.LIST && !changesAnEntry(now, above)) {
         latest.remove(above.key());
         return Optional.of(
             "would drop the list %s of line %s; write the value into that list"
@@ -65,7 +66,7 @@ final class RepeatedLists {
   private boolean refersToList(Statement now) {
     for (List<String> path : now.references()) {
       Statement target = latest.get(Statement.key(path));
-      if (now.form() == Form.REFERENCE && target != null && target.form() == Form.LIST) {
+      if (now.form() == Syntax.REFERENCE && target != null && target.form() == Syntax.LIST) {
         return true;
       }
     }
@@ -73,6 +74,6 @@ final class RepeatedLists {
   }
 
   private static Statement asList(Statement now) {
-    return new Statement(now.path(), Form.LIST, now.references(), now.length(), now.line());
+    return new Statement(now.path(), Syntax.LIST, now.references(), now.length(), now.line());
   }
 }

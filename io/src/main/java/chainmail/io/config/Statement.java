@@ -10,10 +10,10 @@ import java.util.List;
  * @param length of the value's text, without the keys of an object
  */
 record Statement(
-    List<String> path, Form form, List<List<String>> references, int length, int line) {
+    List<String> path, Syntax form, List<List<String>> references, int length, int line) {
 
   /** What the value is, as far as its text tells. Of joined parts, the later form here wins. */
-  enum Form {
+  enum Syntax {
     NULL,
     OPTIONAL_REFERENCE,
     SINGLE,

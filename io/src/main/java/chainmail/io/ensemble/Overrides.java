@@ -14,10 +14,10 @@ import java.util.TreeSet;
 
 /** Lays the entries of {@code overrides} over the study's settings, for the points they match. */
 final class Overrides {
-  private record Entry(Section keys, Where where, Node settings) {}
+  private record Change(Section keys, Where where, Node settings) {}
 
   private final Node base;
-  private final List<Entry> entries = new ArrayList<>();
+  private final List<Change> entries = new ArrayList<>();
 
   Overrides(Section study) {
     base = settings(study);
@@ -32,14 +32,14 @@ final class Overrides {
             "analysis",
             "cannot override exclude; list the ensembles under analysis.exclude, each with its where");
       }
-      entries.add(new Entry(keys, Where.read(keys), settings(keys)));
+      entries.add(new Change(keys, Where.read(keys), settings(keys)));
     }
   }
 
   /** The settings of one point. Later entries win. */
   Node settingsOf(TheoryValues point) {
     Node settings = base;
-    for (Entry entry : entries) {
+    for (Change entry : entries) {
       if (entry.where().matches(point)) {
         settings = settings.with(entry.settings(), EnsembleReader::displacedBy);
       }
@@ -49,7 +49,7 @@ final class Overrides {
 
   void refuseUnmatched(List<TheoryValues> points) {
     SortedSet<String> paths = new TreeSet<>();
-    for (Entry entry : entries) {
+    for (Change entry : entries) {
       if (points.stream().noneMatch(entry.where()::matches)) {
         if (paths.isEmpty()) {
           points.forEach(point -> paths.addAll(point.paths()));

@@ -35,7 +35,7 @@ public final class FieldFile implements AutoCloseable {
    * @param needsBoundary whether the file has an end in time that it does not describe in full, so
    *     that the plaquette in its header could not be checked
    */
-  public record Summary(
+  public record Description(
       double plaquette,
       double linkTrace,
       Optional<String> checksum,
@@ -113,7 +113,7 @@ public final class FieldFile implements AutoCloseable {
   }
 
   /** Checks the checksum, every link and the header's numbers, two slices at a time. */
-  public Summary verify() {
+  public Description verify() {
     verifyChecksum();
     LinkCheck check = LinkCheck.of(links(), input);
     Plaquettes plaquettes = Plaquettes.of(links());
@@ -122,7 +122,7 @@ public final class FieldFile implements AutoCloseable {
     if (!needsBoundary) {
       header.compare(plaquettes);
     }
-    return new Summary(
+    return new Description(
         plaquettes.mean(),
         plaquettes.linkTrace(),
         checksum.map(Contents.Checksum::stated),

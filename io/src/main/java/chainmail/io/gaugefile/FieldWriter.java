@@ -44,7 +44,7 @@ public record FieldWriter(FieldFormat format, int bits) {
    */
   public void convert(FieldFile file, OutputStream out) throws IOException {
     requireShape(file.links().colours(), file.links().extents(), file.name());
-    FieldFile.Summary summary = file.verify();
+    FieldFile.Description summary = file.verify();
     if (summary.ends() != StoredEnds.NONE && format != file.format()) {
       requireEnds(file.name());
       if (summary.ends() == StoredEnds.OF_ONE_CODE) {

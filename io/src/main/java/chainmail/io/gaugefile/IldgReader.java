@@ -16,8 +16,8 @@ final class IldgReader {
   private static final Pattern GROUP = Pattern.compile("su(\\d+)gauge");
 
   private final Input input;
-  private final List<Lime.Entry> records;
-  private final Lime.Entry data;
+  private final List<Lime.Header> records;
+  private final Lime.Header data;
 
   IldgReader(Input input) {
     this.input = input;
@@ -118,7 +118,7 @@ final class IldgReader {
         .map(entry -> Tags.read(input, entry));
   }
 
-  private static Optional<Lime.Entry> first(List<Lime.Entry> entries, String type) {
+  private static Optional<Lime.Header> first(List<Lime.Header> entries, String type) {
     return entries.stream().filter(entry -> entry.type().equals(type)).findFirst();
   }
 }

@@ -18,12 +18,12 @@ final class Lime {
   private static final int MAX_RECORDS = 10_000;
 
   /** A record's type, and where its data lie in the file. */
-  record Entry(String type, long offset, long length) {}
+  record Header(String type, long offset, long length) {}
 
   private Lime() {}
 
-  static List<Entry> records(Input input) {
-    List<Entry> records = new ArrayList<>();
+  static List<Header> records(Input input) {
+    List<Header> records = new ArrayList<>();
     for (long position = 0; position < input.size(); ) {
       ByteBuffer header = input.read(position, HEADER_BYTES, ByteOrder.BIG_ENDIAN);
       if (header.getInt(0) != MAGIC) {
@@ -41,7 +41,7 @@ final class Lime {
       if (records.size() == MAX_RECORDS) {
         throw input.fault("not a gauge field: it has over " + MAX_RECORDS + " LIME records");
       }
-      records.add(new Entry(type, position, length));
+      records.add(new Header(type, position, length));
       position += length + padding(length);
     }
     return records;

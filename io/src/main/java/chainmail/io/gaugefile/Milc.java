@@ -45,8 +45,8 @@ final class Milc {
     GaugeField links = payload.links(input, HEADER_BYTES, input.size() - HEADER_BYTES);
     Contents.Checksum checksum =
         new Contents.Checksum(
-            PayloadSum.Milc.spell(header.getInt(88), header.getInt(92)),
-            () -> payload.checksum(input, HEADER_BYTES, new PayloadSum.Milc()));
+            PayloadSum.MilcSum.spell(header.getInt(88), header.getInt(92)),
+            () -> payload.checksum(input, HEADER_BYTES, new PayloadSum.MilcSum()));
     OptionalDouble unstated = OptionalDouble.empty();
     return new Contents(
         FieldFormat.MILC,
@@ -60,7 +60,7 @@ final class Milc {
 
   static void write(GaugeField field, OutputStream out) throws IOException {
     Payload payload = Payload.of(field, Float.BYTES);
-    PayloadSum.Milc sum = new PayloadSum.Milc();
+    PayloadSum.MilcSum sum = new PayloadSum.MilcSum();
     payload.encode(field, plane -> sum.add(ByteBuffer.wrap(plane)));
     Extents extents = field.extents();
     ByteBuffer header = ByteBuffer.allocate(HEADER_BYTES).putInt(MAGIC);

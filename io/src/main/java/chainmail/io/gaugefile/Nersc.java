@@ -107,7 +107,7 @@ final class Nersc {
             extents.t(),
             plaquettes.linkTrace(),
             plaquettes.mean(),
-            payload.checksum(field, new PayloadSum.Nersc()),
+            payload.checksum(field, new PayloadSum.NerscSum()),
             origin.map(FieldOrigin::trajectory).orElse(0L),
             Byte.SIZE * numberBytes,
             origin.map(o -> "-" + o.seed().orElse(0) + "-c" + o.chain()).orElse(""),
@@ -173,7 +173,7 @@ final class Nersc {
   private Contents.Checksum checksum(String word, Payload payload) {
     return new Contents.Checksum(
         Input.hexWord(word),
-        () -> payload.checksum(input, header.length(), new PayloadSum.Nersc()));
+        () -> payload.checksum(input, header.length(), new PayloadSum.NerscSum()));
   }
 
   private Matcher match(Pattern pattern, String key, String value) {

@@ -12,7 +12,7 @@ interface PayloadSum {
   String value();
 
   /** NERSC: the sum of all 32-bit words. */
-  final class Nersc implements PayloadSum {
+  final class NerscSum implements PayloadSum {
     private int sum;
 
     @Override
@@ -29,7 +29,7 @@ interface PayloadSum {
   }
 
   /** MILC: the XOR of word i rotated left by i mod 29, and the same with i mod 31. */
-  final class Milc implements PayloadSum {
+  final class MilcSum implements PayloadSum {
     private int sum29;
     private int sum31;
     private int turn29;
@@ -69,7 +69,7 @@ interface PayloadSum {
 
   /** SciDAC: MILC's two sums, taken over the CRC-32 of each site. */
   final class Scidac implements PayloadSum {
-    private final Milc sums = new Milc();
+    private final MilcSum sums = new MilcSum();
     private final CRC32 crc = new CRC32();
     private final int siteBytes;
 

@@ -9,7 +9,7 @@ import java.util.Optional;
 record Tags(Input input, String record, String text) {
   private static final int MAX_BYTES = 1 << 20;
 
-  static Tags read(Input input, Lime.Entry entry) {
+  static Tags read(Input input, Lime.Header entry) {
     if (entry.length() > MAX_BYTES) {
       throw input.fault("the record " + entry.type() + " has an impossible length");
     }

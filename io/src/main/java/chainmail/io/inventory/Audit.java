@@ -115,7 +115,7 @@ public final class Audit {
   private void checkGroup(Group group, Optional<Pruning> pruning) throws IOException {
     Journal<Segment> journal = folder.segments(group);
     Theory theory = ensembles.get(group.ensemble()).theory();
-    Map<Integer, Segment.Links> links = new HashMap<>();
+    Map<Integer, Segment.Checkpoints> links = new HashMap<>();
     int last = journal.last();
     for (int number = 1; number <= last; number++) {
       int n = number;
@@ -133,10 +133,10 @@ public final class Audit {
       }
     }
     boolean headIsLost = found.containsKey(storage.name(journal.path(last + 1, Journal.MANIFEST)));
-    Segment.Links newest = headIsLost ? null : links.get(last);
-    for (Segment.Links kept :
+    Segment.Checkpoints newest = headIsLost ? null : links.get(last);
+    for (Segment.Checkpoints kept :
         newest == null
-            ? List.<Segment.Links>of()
+            ? List.<Segment.Checkpoints>of()
             : List.of(newest, links.getOrDefault(newest.older(), newest))) {
       Checkpoint checkpoint = folder.checkpoint(group, kept, theory);
       String name = storage.name(checkpoint.path());

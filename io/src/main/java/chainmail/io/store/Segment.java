@@ -12,7 +12,7 @@ import java.util.Map;
  */
 public record Segment(
     List<ChainState> chains,
-    Links links,
+    Checkpoints links,
     List<KeptField> fields,
     Map<String, Integer> measuredEvery,
     History history) {
@@ -25,8 +25,8 @@ public record Segment(
    * @param update as JSON, the one that led from the older checkpoint to this
    * @param checksums of each chain's field
    */
-  public record Links(int segment, int older, String update, List<String> checksums) {
-    public static final Links NONE = new Links(0, 0, "", List.of());
+  public record Checkpoints(int segment, int older, String update, List<String> checksums) {
+    public static final Checkpoints NONE = new Checkpoints(0, 0, "", List.of());
   }
 
   /**

@@ -109,13 +109,13 @@ public record StudyFolder(Location location, Storage storage) {
     Draft.sweep(storage);
   }
 
-  public Checkpoint checkpoint(Group group, Segment.Links links, Theory theory) {
+  public Checkpoint checkpoint(Group group, Segment.Checkpoints links, Theory theory) {
     String path = segments(group).path(links.segment(), Checkpoint.FILE);
     return new Checkpoint(storage, path, theory, links.checksums());
   }
 
   /** Deletes the checkpoint before the last two. Anybody may repeat this at any time. */
-  public void dropOldCheckpoint(Group group, Segment.Links newest) throws IOException {
+  public void dropOldCheckpoint(Group group, Segment.Checkpoints newest) throws IOException {
     Journal<Segment> journal = segments(group);
     int oldest = newest.older() == 0 ? 0 : journal.read(newest.older()).content().links().older();
     if (oldest > 0) {

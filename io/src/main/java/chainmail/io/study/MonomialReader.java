@@ -27,9 +27,9 @@ final class MonomialReader {
   private final Section update;
   private final Theory theory;
   private final Range statedRange;
-  private final Map<Chain, Offset> current = new HashMap<>();
+  private final Map<Sequence, Offset> current = new HashMap<>();
 
-  private record Chain(int fermion, boolean isRational) {}
+  private record Sequence(int fermion, boolean isRational) {}
 
   MonomialReader(Section update, Theory theory) {
     this.update = update;
@@ -110,7 +110,7 @@ final class MonomialReader {
       keys.skipRest();
       return new Monomial(kind, fermion, level, Offset.NONE, Offset.NONE, 1, Range.NONE);
     }
-    Chain chain = new Chain(fermion, kind.isRational());
+    Sequence chain = new Sequence(fermion, kind.isRational());
     Offset from = current.getOrDefault(chain, Offset.NONE);
     Offset light = light(keys, kind, from);
     Offset heavy = heavy(keys, kind, light);

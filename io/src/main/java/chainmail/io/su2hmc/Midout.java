@@ -57,7 +57,7 @@ public final class Midout {
   private static final String MEASURE = "\nmeasure = [{ kind = condensates, every = 1 }]\n";
 
   /** The numbers in the file's order, under su2hmc's names. */
-  private enum Key {
+  private enum Parameter {
     DT,
     BETA,
     AKAPPA,
@@ -79,15 +79,16 @@ public final class Midout {
   }
 
   private final Path path;
-  private final Map<Key, BigDecimal> values = new EnumMap<>(Key.class);
+  private final Map<Parameter, BigDecimal> values = new EnumMap<>(Parameter.class);
 
   private Midout(Path path, String text) {
     this.path = path;
     if (text.indexOf('\0') >= 0) {
       throw new BadInputException(path + ": is UTF-16 or binary; save it as plain text");
     }
-    List<MatchResult> words = WORD.matcher(text).results().limit(Key.values().length).toList();
-    for (Key key : Key.values()) {
+    List<MatchResult> words =
+        WORD.matcher(text).results().limit(Parameter.values().length).toList();
+    for (Parameter key : Parameter.values()) {
       int found = values.size();
       if (found == words.size()) {
         throw new BadInputException(
@@ -115,17 +116,17 @@ public final class Midout {
             lattice.x(),
             lattice.y(),
             lattice.z(),
-            plain(Key.BETA),
-            isZero(Key.C_SW) ? "wilson" : "clover",
-            plain(Key.AKAPPA),
-            plain(values.get(Key.C_SW).divide(TWO)),
-            plain(Key.FMU),
-            plain(Key.JQQ),
+            plain(Parameter.BETA),
+            isZero(Parameter.C_SW) ? "wilson" : "clover",
+            plain(Parameter.AKAPPA),
+            plain(values.get(Parameter.C_SW).divide(TWO)),
+            plain(Parameter.FMU),
+            plain(Parameter.JQQ),
             start(lattice),
-            plain(Key.NTRAJ),
-            plain(Key.ICHECK),
-            plain(values.get(Key.DT).multiply(values.get(Key.STEPL)).multiply(TWO)),
-            plain(Key.STEPL));
+            plain(Parameter.NTRAJ),
+            plain(Parameter.ICHECK),
+            plain(values.get(Parameter.DT).multiply(values.get(Parameter.STEPL)).multiply(TWO)),
+            plain(Parameter.STEPL));
     try {
       new StudyReader(List.of()).parse(settings);
     } catch (BadInputException e) {
@@ -136,34 +137,35 @@ public final class Midout {
   }
 
   private String start(Extents lattice) {
-    if (isZero(Key.IREAD)) {
-      return isZero(Key.ISTART) ? "cold" : "hot";
+    if (isZero(Parameter.IREAD)) {
+      return isZero(Parameter.ISTART) ? "cold" : "hot";
     }
     String name =
         "config"
-            + digits(".b", Key.BETA, 2, 3)
-            + digits("k", Key.AKAPPA, 4, 4)
-            + digits("mu", Key.FMU, 3, 4)
-            + digits("j", Key.JQQ, 3, 3)
-            + (isZero(Key.C_SW) ? "" : digits("c", Key.C_SW, 2, 3))
+            + digits(".b", Parameter.BETA, 2, 3)
+            + digits("k", Parameter.AKAPPA, 4, 4)
+            + digits("mu", Parameter.FMU, 3, 4)
+            + digits("j", Parameter.JQQ, 3, 3)
+            + (isZero(Parameter.C_SW) ? "" : digits("c", Parameter.C_SW, 2, 3))
             + String.format(Locale.ROOT, "s%02dt%02d", lattice.x(), lattice.t())
-            + digits(".", Key.IREAD, 0, 6);
+            + digits(".", Parameter.IREAD, 0, 6);
     return "{ file = \"" + name + "\" }  # beside this file; trajectories count from 1 again";
   }
 
   /** One part of the name that su2hmc gives a gauge file. */
-  private String digits(String label, Key key, int decimals, int width) {
+  private String digits(String label, Parameter key, int decimals, int width) {
     BigDecimal rounded = values.get(key).movePointRight(decimals).setScale(0, RoundingMode.HALF_UP);
     return String.format(Locale.ROOT, "%s%0" + width + "d", label, rounded.toBigInteger());
   }
 
-  private BigDecimal parse(Key key, MatchResult word, String text) {
+  private BigDecimal parse(Parameter key, MatchResult word, String text) {
     String typed = word.group();
     String cause = "must be a number" + (typed.contains(",") ? ", without commas" : "");
     if (NUMBER.matcher(typed).matches()) {
       BigDecimal value = new BigDecimal(typed.replaceAll("[dD]", "e"));
-      boolean positive = List.of(Key.DT, Key.AKAPPA, Key.STEPL, Key.NTRAJ).contains(key);
-      boolean count = key.compareTo(Key.STEPL) >= 0;
+      boolean positive =
+          List.of(Parameter.DT, Parameter.AKAPPA, Parameter.STEPL, Parameter.NTRAJ).contains(key);
+      boolean count = key.compareTo(Parameter.STEPL) >= 0;
       if (count && value.stripTrailingZeros().scale() > 0) {
         cause = "must be a whole number";
       } else if (positive && value.signum() <= 0) {
@@ -180,11 +182,11 @@ public final class Midout {
         "%s:%s: %s of 12 %s, but is '%s'".formatted(path, line, key, cause, shown));
   }
 
-  private boolean isZero(Key key) {
+  private boolean isZero(Parameter key) {
     return values.get(key).signum() == 0;
   }
 
-  private String plain(Key key) {
+  private String plain(Parameter key) {
     return plain(values.get(key));
   }
 

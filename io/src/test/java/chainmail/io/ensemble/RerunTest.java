@@ -1,7 +1,7 @@
 package chainmail.io.ensemble;
 
-import static chainmail.io.study.Studies.assertOneFault;
-import static chainmail.io.study.Studies.study;
+import static chainmail.io.study.SampleStudies.assertOneFault;
+import static chainmail.io.study.SampleStudies.study;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;

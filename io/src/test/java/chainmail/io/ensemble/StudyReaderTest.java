@@ -1,9 +1,9 @@
 package chainmail.io.ensemble;
 
-import static chainmail.io.study.Studies.assertOneFault;
-import static chainmail.io.study.Studies.ensemble;
-import static chainmail.io.study.Studies.faults;
-import static chainmail.io.study.Studies.study;
+import static chainmail.io.study.SampleStudies.assertOneFault;
+import static chainmail.io.study.SampleStudies.ensemble;
+import static chainmail.io.study.SampleStudies.faults;
+import static chainmail.io.study.SampleStudies.study;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;

@@ -1,7 +1,7 @@
 package chainmail.io.gaugefile;
 
-import static chainmail.io.gaugefile.Samples.source;
-import static chainmail.io.gaugefile.Samples.written;
+import static chainmail.io.gaugefile.SampleFields.source;
+import static chainmail.io.gaugefile.SampleFields.written;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -49,8 +49,8 @@ class BadFilesTest {
   @Test
   void ownFileCutOffAfterItsLinks() {
     FieldOrigin origin = new FieldOrigin("{}", "e", 0, 1, OptionalLong.empty(), true);
-    byte[] bytes = written(out -> Ildg.write(Samples.random(3, LATTICE, 1), origin, out));
-    Lime.Entry data = Lime.records(new Input(source(bytes))).get(2);
+    byte[] bytes = written(out -> Ildg.write(SampleFields.random(3, LATTICE, 1), origin, out));
+    Lime.Header data = Lime.records(new Input(source(bytes))).get(2);
     byte[] cut = Arrays.copyOf(bytes, (int) (data.offset() + data.length()));
     assertRefused(cut, theory(FieldFormat.ILDG), "checksum after the links is missing");
   }
@@ -66,25 +66,25 @@ class BadFilesTest {
   @ParameterizedTest
   @EnumSource
   void linksThatAreNotFiniteOrNotUnitary(FieldFormat format) {
-    MemoryField field = Samples.random(colours(format), LATTICE, 1);
+    MemoryField field = SampleFields.random(colours(format), LATTICE, 1);
     int element = SliceIndex.of(field).link(5, 2);
     field.slice(3).put(element, field.slice(3).get(element) + 0.01);
     assertRefused(
-        Samples.file(new FieldWriter(format), field),
+        SampleFields.file(new FieldWriter(format), field),
         theory(format),
         "the link along y at (t, x, y, z) = (3, 1, 0, 1) is not unitary");
     field.slice(0).put(SliceIndex.of(field).link(0, 1), Double.NaN); // first in most files
-    assertRefused(Samples.file(new FieldWriter(format), field), theory(format), "not finite");
+    assertRefused(SampleFields.file(new FieldWriter(format), field), theory(format), "not finite");
   }
 
   @Test
   void linksWithAStaggeredPhase() {
-    MemoryField field = Samples.random(3, LATTICE, 1);
+    MemoryField field = SampleFields.random(3, LATTICE, 1);
     for (int i = 0; i < 18; i++) {
       field.slice(0).put(i, -field.slice(0).get(i));
     }
     FieldWriter writer = new FieldWriter(FieldFormat.MILC);
-    assertRefused(Samples.file(writer, field), theory(FieldFormat.MILC), "determinant");
+    assertRefused(SampleFields.file(writer, field), theory(FieldFormat.MILC), "determinant");
   }
 
   @ParameterizedTest
@@ -123,14 +123,14 @@ class BadFilesTest {
     bytes.order(order.equals("big") ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN);
     bytes.putDouble(offset, bytes.getDouble(offset) + 1e-9);
     assertRefused(bytes.array(), theory(format), "header's plaquette");
-    assertThatThrownBy(() -> Samples.open(bytes.array()).verify())
+    assertThatThrownBy(() -> SampleFields.open(bytes.array()).verify())
         .hasMessageContaining("plaquette");
   }
 
   @ParameterizedTest
   @CsvSource({"PLAQUETTE, %.10f", "LINK_TRACE, %.10f", "PLAQUETTE, %.9fD+00"})
   void aTextHeaderMayHoldASumInSinglePrecision(String key, String format) {
-    FieldFile.Summary exact = Samples.open(file(FieldFormat.NERSC)).verify();
+    FieldFile.Description exact = SampleFields.open(file(FieldFormat.NERSC)).verify();
     double value = key.equals("PLAQUETTE") ? exact.plaquette() : exact.linkTrace();
     DoubleFunction<byte[]> offBy =
         error ->
@@ -138,7 +138,7 @@ class BadFilesTest {
                 .replace(
                     key, key + " = " + String.format(Locale.ROOT, format, value + error) + "\nOLD")
                 .getBytes(ISO_8859_1);
-    assertThat(Samples.open(offBy.apply(9e-6)).verify()).isEqualTo(exact);
+    assertThat(SampleFields.open(offBy.apply(9e-6)).verify()).isEqualTo(exact);
     assertRefused(offBy.apply(2e-5), theory(FieldFormat.NERSC), "but the links give");
   }
 
@@ -151,8 +151,8 @@ class BadFilesTest {
     for (int at = start; at < bytes.limit(); at += Double.BYTES) {
       bytes.putDouble(at, (float) bytes.getDouble(at));
     }
-    assertThat(Samples.open(bytes.array()).verify().plaquette())
-        .isCloseTo(Samples.open(file(format)).verify().plaquette(), within(1e-7));
+    assertThat(SampleFields.open(bytes.array()).verify().plaquette())
+        .isCloseTo(SampleFields.open(file(format)).verify().plaquette(), within(1e-7));
     bytes.putDouble(start - Double.BYTES, bytes.getDouble(start - Double.BYTES) + 1e-4);
     assertRefused(bytes.array(), theory(format), "header's plaquette");
   }
@@ -161,8 +161,8 @@ class BadFilesTest {
   @EnumSource
   void anotherLatticeOrGroup(FieldFormat format) {
     int colours = colours(format);
-    assertRefused(file(format), Samples.periodic(colours, new Extents(6, 2, 2, 2)), "lattice");
-    assertRefused(file(format), Samples.periodic(colours + 1, LATTICE), "gauge group");
+    assertRefused(file(format), SampleFields.periodic(colours, new Extents(6, 2, 2, 2)), "lattice");
+    assertRefused(file(format), SampleFields.periodic(colours + 1, LATTICE), "gauge group");
   }
 
   @ParameterizedTest
@@ -219,10 +219,10 @@ class BadFilesTest {
       byte[] bytes = clean.clone();
       bytes[position] = (byte) random.nextInt(256);
       try {
-        assertThat(Samples.distance(FieldFile.load(source(bytes), theory(format)), expected))
+        assertThat(SampleFields.distance(FieldFile.load(source(bytes), theory(format)), expected))
             .isZero();
       } catch (FieldFileException e) {
-        assertThat(e).hasMessageStartingWith(Samples.NAME + ": ");
+        assertThat(e).hasMessageStartingWith(SampleFields.NAME + ": ");
       }
     }
   }
@@ -230,7 +230,7 @@ class BadFilesTest {
   private static void assertRefused(byte[] bytes, Theory theory, String cause) {
     assertThatThrownBy(() -> FieldFile.load(source(bytes), theory))
         .isInstanceOf(FieldFileException.class)
-        .hasMessageStartingWith(Samples.NAME + ": ")
+        .hasMessageStartingWith(SampleFields.NAME + ": ")
         .hasMessageContaining(cause);
   }
 
@@ -239,10 +239,11 @@ class BadFilesTest {
   }
 
   private static Theory theory(FieldFormat format) {
-    return Samples.periodic(colours(format), LATTICE);
+    return SampleFields.periodic(colours(format), LATTICE);
   }
 
   private static byte[] file(FieldFormat format) {
-    return Samples.file(new FieldWriter(format), Samples.random(colours(format), LATTICE, 1));
+    return SampleFields.file(
+        new FieldWriter(format), SampleFields.random(colours(format), LATTICE, 1));
   }
 }

@@ -1,8 +1,8 @@
 package chainmail.io.gaugefile;
 
-import static chainmail.io.gaugefile.Samples.distance;
-import static chainmail.io.gaugefile.Samples.source;
-import static chainmail.io.gaugefile.Samples.written;
+import static chainmail.io.gaugefile.SampleFields.distance;
+import static chainmail.io.gaugefile.SampleFields.source;
+import static chainmail.io.gaugefile.SampleFields.written;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -36,20 +36,21 @@ class HeaderVariantsTest {
     "4, 3, 8, big, 4D_SU4_GAUGE, IEEE64BIG"
   })
   void nersc(int colours, int rows, int bytes, String order, String type, String numbers) {
-    MemoryField field = Samples.random(colours, LATTICE, 1);
+    MemoryField field = SampleFields.random(colours, LATTICE, 1);
     ByteOrder byteOrder = order.equals("big") ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN;
     Payload payload = new Payload(colours, LATTICE, rows, bytes, byteOrder);
-    String checksum = payload.checksum(field, new PayloadSum.Nersc()).replaceFirst("^0+", "");
-    FieldFile file = Samples.open(nerscFile(payload, field, type, numbers, checksum));
+    String checksum = payload.checksum(field, new PayloadSum.NerscSum()).replaceFirst("^0+", "");
+    FieldFile file = SampleFields.open(nerscFile(payload, field, type, numbers, checksum));
     assertThat(file.verify().checksum()).isPresent();
     assertThat(distance(file.links(), field)).isLessThan(bytes == 4 ? 1e-6 : 1e-14);
   }
 
   @Test
   void aPlaceholderChecksumCanBeWaived() {
-    MemoryField field = Samples.random(3, LATTICE, 1);
+    MemoryField field = SampleFields.random(3, LATTICE, 1);
     byte[] bytes = nerscFile(Payload.of(field, 8), field, "4D_SU3_GAUGE_3x3", "IEEE64BIG", "none");
-    assertThatThrownBy(() -> Samples.open(bytes).verify()).hasMessageContaining("wrong checksum");
+    assertThatThrownBy(() -> SampleFields.open(bytes).verify())
+        .hasMessageContaining("wrong checksum");
     FieldHints waived =
         new FieldHints(Optional.empty(), OptionalInt.empty(), FieldHints.Checksums.IGNORE);
     assertThat(FieldFile.open(source(bytes), waived).verify().checksum()).isEmpty();
@@ -57,7 +58,7 @@ class HeaderVariantsTest {
 
   @Test
   void ildgWithReducedRowsAndMalformedXml() {
-    MemoryField field = Samples.random(4, LATTICE, 2);
+    MemoryField field = SampleFields.random(4, LATTICE, 2);
     String xml =
         "\n<?xml version=\"1.0?><!DOCTYPE a [<!ENTITY e SYSTEM \"absent.txt\">]>&e;"
             + "<field> su4gauge </field><rows>3</rows><precision> 64\n</precision>"
@@ -69,12 +70,12 @@ class HeaderVariantsTest {
               Lime.writeText(out, "ildg-format", 0, xml);
               data(out, "ildg", new Payload(4, LATTICE, 3, 8, ByteOrder.BIG_ENDIAN), field);
             });
-    assertThat(distance(Samples.open(bytes).links(), field)).isLessThan(1e-14);
+    assertThat(distance(SampleFields.open(bytes).links(), field)).isLessThan(1e-14);
   }
 
   @Test
   void plainScidac() {
-    MemoryField field = Samples.random(3, LATTICE, 3);
+    MemoryField field = SampleFields.random(3, LATTICE, 3);
     String record = "<precision>D</precision><colors>3</colors><datacount>4</datacount>";
     byte[] bytes =
         written(
@@ -83,16 +84,16 @@ class HeaderVariantsTest {
               Lime.writeText(out, "scidac-private-record-xml", 0, record);
               data(out, "scidac", Payload.of(field, 8), field);
             });
-    assertThat(distance(Samples.open(bytes).links(), field)).isZero();
+    assertThat(distance(SampleFields.open(bytes).links(), field)).isZero();
   }
 
   @ParameterizedTest
   @ValueSource(ints = {4, 8})
   void aPayloadAloneNeedsHints(int numberBytes) {
-    MemoryField field = Samples.random(2, LATTICE, 4);
+    MemoryField field = SampleFields.random(2, LATTICE, 4);
     byte[] bytes = written(out -> data(out, "ildg", Payload.of(field, numberBytes), field));
-    assertThatThrownBy(() -> Samples.open(bytes)).hasMessageContaining("--lattice");
-    assertThat(distance(FieldFile.load(source(bytes), Samples.periodic(2, LATTICE)), field))
+    assertThatThrownBy(() -> SampleFields.open(bytes)).hasMessageContaining("--lattice");
+    assertThat(distance(FieldFile.load(source(bytes), SampleFields.periodic(2, LATTICE)), field))
         .isLessThan(1e-6);
   }
 

@@ -40,11 +40,11 @@ class PublicFilesTest {
   private static void check(Path folder, Config expected) {
     Config l = expected.getConfig("lattice");
     Extents lattice = new Extents(l.getInt("t"), l.getInt("x"), l.getInt("y"), l.getInt("z"));
-    Theory theory = Samples.periodic(expected.getInt("colours"), lattice);
+    Theory theory = SampleFields.periodic(expected.getInt("colours"), lattice);
     double tolerance = expected.getDouble("tolerance");
     Path path = folder.resolve(expected.getString("file"));
     try (FieldFile file = FieldFile.open(path, FieldHints.of(theory))) {
-      FieldFile.Summary summary = file.verify();
+      FieldFile.Description summary = file.verify();
       assertThat(file.format().label()).isEqualTo(expected.getString("format"));
       assertThat(summary.plaquette()).isCloseTo(expected.getDouble("plaquette"), within(tolerance));
       if (expected.hasPath("link_trace")) {

@@ -1,9 +1,9 @@
 package chainmail.io.gaugefile;
 
-import static chainmail.io.gaugefile.Samples.distance;
-import static chainmail.io.gaugefile.Samples.numbers;
-import static chainmail.io.gaugefile.Samples.source;
-import static chainmail.io.gaugefile.Samples.written;
+import static chainmail.io.gaugefile.SampleFields.distance;
+import static chainmail.io.gaugefile.SampleFields.numbers;
+import static chainmail.io.gaugefile.SampleFields.source;
+import static chainmail.io.gaugefile.SampleFields.written;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
@@ -47,7 +47,7 @@ class ReferenceFilesTest {
   @ParameterizedTest
   @MethodSource("cases")
   void givesTheOtherCodesPlaquettes(Path path) {
-    Theory theory = Samples.theoryOf(read(path));
+    Theory theory = SampleFields.theoryOf(read(path));
     try (FieldFile file = FieldFile.open(field(path), FieldHints.of(theory))) {
       assertThat(file.format().label()).isEqualTo(read(path).getString("format"));
       file.verify();
@@ -69,7 +69,7 @@ class ReferenceFilesTest {
   @ParameterizedTest
   @MethodSource("cases")
   void returnsFromOurOwnFormatAsTheOtherCodeWroteIt(Path path) {
-    Theory theory = Samples.theoryOf(read(path));
+    Theory theory = SampleFields.theoryOf(read(path));
     try (FieldFile original = FieldFile.open(field(path), FieldHints.of(theory))) {
       MemoryField field = original.load(theory);
       FieldOrigin origin = new FieldOrigin(theory.toJson(), "e", 0, 1, OptionalLong.empty(), true);
@@ -77,7 +77,7 @@ class ReferenceFilesTest {
       assertThat(numbers(FieldFile.load(source(kept), theory))).isEqualTo(numbers(field));
 
       FieldWriter writer = new FieldWriter(original.format());
-      byte[] bytes = written(out -> writer.convert(Samples.open(kept), theory, out));
+      byte[] bytes = written(out -> writer.convert(SampleFields.open(kept), theory, out));
       FieldFile again = FieldFile.open(source(bytes), FieldHints.of(theory));
       boolean single = path.startsWith(CASES.resolve("milc"));
       assertThat(again.links().extents()).isEqualTo(original.links().extents());
@@ -91,14 +91,14 @@ class ReferenceFilesTest {
   void milcPayloadAndChecksumsAreReproduced() throws IOException {
     byte[] theirs = Files.readAllBytes(CASES.resolve("milc/x4y6z4t8.milc"));
     byte[] ours =
-        written(out -> new FieldWriter(FieldFormat.MILC).convert(Samples.open(theirs), out));
-    assertThat(Samples.open(ours).verify()).isEqualTo(Samples.open(theirs).verify());
+        written(out -> new FieldWriter(FieldFormat.MILC).convert(SampleFields.open(theirs), out));
+    assertThat(SampleFields.open(ours).verify()).isEqualTo(SampleFields.open(theirs).verify());
   }
 
   @Test
   void twoRowsOfNerscGiveTheFieldOfMilc() throws IOException {
-    FieldFile milc = Samples.open(Files.readAllBytes(CASES.resolve("milc/x4y6z4t8.milc")));
-    FieldFile nersc = Samples.open(Files.readAllBytes(CASES.resolve("milc/x4y6z4t8.nersc")));
+    FieldFile milc = SampleFields.open(Files.readAllBytes(CASES.resolve("milc/x4y6z4t8.milc")));
+    FieldFile nersc = SampleFields.open(Files.readAllBytes(CASES.resolve("milc/x4y6z4t8.nersc")));
     assertThat(nersc.verify().checksum()).contains("dd25f85e");
     assertThat(distance(nersc.links(), milc.links())).isLessThan(1e-6);
   }
@@ -107,7 +107,8 @@ class ReferenceFilesTest {
   void su2hmcLinksAreReproducedByteForByte() throws IOException {
     Path path = CASES.resolve("su2hmc/dense-wilson-4x6.json");
     byte[] theirs = Files.readAllBytes(field(path));
-    FieldFile file = FieldFile.open(source(theirs), FieldHints.of(Samples.theoryOf(read(path))));
+    FieldFile file =
+        FieldFile.open(source(theirs), FieldHints.of(SampleFields.theoryOf(read(path))));
     byte[] ours = written(out -> new FieldWriter(FieldFormat.SU2HMC).convert(file, out));
     assertThat(ours).hasSameSizeAs(theirs).startsWith(Arrays.copyOf(theirs, theirs.length - 8));
   }
@@ -116,7 +117,7 @@ class ReferenceFilesTest {
   void anSfFileKeepsItsHeaderWithoutATheory() throws IOException {
     for (String name : List.of("sf-su3-iwasaki.openqcd", "sf-su2-adjoint.hirep")) {
       byte[] theirs = Files.readAllBytes(CASES.resolve("boundaries/fields").resolve(name));
-      FieldFile file = Samples.open(theirs);
+      FieldFile file = SampleFields.open(theirs);
       assertThat(file.verify().needsBoundary()).isTrue();
       assertThat(written(out -> new FieldWriter(file.format()).convert(file, out)))
           .isEqualTo(theirs);

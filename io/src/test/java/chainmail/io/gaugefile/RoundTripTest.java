@@ -1,9 +1,9 @@
 package chainmail.io.gaugefile;
 
-import static chainmail.io.gaugefile.Samples.distance;
-import static chainmail.io.gaugefile.Samples.numbers;
-import static chainmail.io.gaugefile.Samples.source;
-import static chainmail.io.gaugefile.Samples.written;
+import static chainmail.io.gaugefile.SampleFields.distance;
+import static chainmail.io.gaugefile.SampleFields.numbers;
+import static chainmail.io.gaugefile.SampleFields.source;
+import static chainmail.io.gaugefile.SampleFields.written;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import chainmail.io.field.MemoryField;
@@ -42,17 +42,17 @@ class RoundTripTest {
             case SU2HMC -> 2;
             default -> colours;
           };
-      roundTrip(new FieldWriter(format), Samples.random(n, lattice, seed));
+      roundTrip(new FieldWriter(format), SampleFields.random(n, lattice, seed));
     }
-    roundTrip(new FieldWriter(FieldFormat.ILDG, 32), Samples.random(colours, lattice, seed));
-    roundTrip(new FieldWriter(FieldFormat.NERSC, 32), Samples.random(colours, lattice, seed));
+    roundTrip(new FieldWriter(FieldFormat.ILDG, 32), SampleFields.random(colours, lattice, seed));
+    roundTrip(new FieldWriter(FieldFormat.NERSC, 32), SampleFields.random(colours, lattice, seed));
   }
 
   @Property(seed = "2", tries = 10)
   void ownFilesReloadBitForBit(
       @ForAll("lattices") Extents lattice, @ForAll @IntRange(min = 2, max = 4) int colours)
       throws Exception {
-    MemoryField field = Samples.random(colours, lattice, 7);
+    MemoryField field = SampleFields.random(colours, lattice, 7);
     field.slice(0).put(0, field.slice(0).get(0) + 1e-9); // Re-unitarising would undo this.
     FieldOrigin origin =
         new FieldOrigin(
@@ -64,10 +64,10 @@ class RoundTripTest {
             false);
     byte[] bytes = written(out -> Ildg.write(field, origin, out));
 
-    assertThat(numbers(FieldFile.load(source(bytes), Samples.periodic(colours, lattice))))
+    assertThat(numbers(FieldFile.load(source(bytes), SampleFields.periodic(colours, lattice))))
         .isEqualTo(numbers(field));
-    assertThat(Samples.open(bytes).origin()).contains(origin);
-    assertThat(Samples.open(bytes).verify().checksum())
+    assertThat(SampleFields.open(bytes).origin()).contains(origin);
+    assertThat(SampleFields.open(bytes).verify().checksum())
         .contains(Ildg.write(field, origin, OutputStream.nullOutputStream()))
         .contains(Ildg.checksum(field));
   }
@@ -75,7 +75,7 @@ class RoundTripTest {
   /** Other codes look for these records, in these messages. */
   @Example
   void ownFilesHaveTheStandardRecords() {
-    MemoryField field = Samples.random(2, new Extents(2, 2, 2, 2), 1);
+    MemoryField field = SampleFields.random(2, new Extents(2, 2, 2, 2), 1);
     byte[] bytes =
         written(
             out ->
@@ -94,8 +94,8 @@ class RoundTripTest {
   }
 
   private static void roundTrip(FieldWriter writer, MemoryField field) {
-    Theory theory = Samples.periodic(field.colours(), field.extents());
-    byte[] bytes = Samples.file(writer, field);
+    Theory theory = SampleFields.periodic(field.colours(), field.extents());
+    byte[] bytes = SampleFields.file(writer, field);
     try (FieldFile file = FieldFile.open(source(bytes), FieldHints.of(theory))) {
       double[] expected =
           Arrays.stream(numbers(field)).map(x -> writer.bits() == 32 ? (float) x : x).toArray();

@@ -1,7 +1,7 @@
 package chainmail.io.study;
 
-import static chainmail.io.study.Studies.assertOneFault;
-import static chainmail.io.study.Studies.theory;
+import static chainmail.io.study.SampleStudies.assertOneFault;
+import static chainmail.io.study.SampleStudies.theory;
 import static java.lang.Math.PI;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;

@@ -1,9 +1,9 @@
 package chainmail.io.study;
 
-import static chainmail.io.study.Studies.READER;
-import static chainmail.io.study.Studies.assertOneFault;
-import static chainmail.io.study.Studies.faults;
-import static chainmail.io.study.Studies.study;
+import static chainmail.io.study.SampleStudies.READER;
+import static chainmail.io.study.SampleStudies.assertOneFault;
+import static chainmail.io.study.SampleStudies.faults;
+import static chainmail.io.study.SampleStudies.study;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import chainmail.io.config.Hocon;

@@ -1,7 +1,7 @@
 package chainmail.io.study;
 
-import static chainmail.io.study.Studies.assertOneFault;
-import static chainmail.io.study.Studies.theory;
+import static chainmail.io.study.SampleStudies.assertOneFault;
+import static chainmail.io.study.SampleStudies.theory;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
@@ -39,7 +39,7 @@ class UpdateTest {
 
   @Test
   void aStoredLooseUpdateOpensAndIsNotExact() {
-    Study study = Studies.study("");
+    Study study = SampleStudies.study("");
     Ensemble stored = Study.fromJson(study.toJson().replace("1E-10", "0.1")).ensembles().get(0);
     assertThat(stored.update().solver().actionTolerance()).isEqualTo(0.1);
     assertThat(stored.update().isExact(stored.theory())).isFalse();

@@ -90,7 +90,7 @@ public final class Nvrtc implements KernelCache.Compiler {
         missing = e;
         continue;
       }
-      Version version = Version.of(api);
+      Release version = Release.of(api);
       int nearest = architectures(api).filter(known -> known <= capability).max().orElse(0);
       if (version.major() > driverVersion / 1000) {
         unfit.add(version + " needs a newer driver");
@@ -136,12 +136,12 @@ public final class Nvrtc implements KernelCache.Compiler {
     return IntStream.of(architectures);
   }
 
-  private record Version(int major, int minor) {
-    static Version of(Api api) {
+  private record Release(int major, int minor) {
+    static Release of(Api api) {
       IntByReference major = new IntByReference();
       IntByReference minor = new IntByReference();
       check(api.nvrtcVersion(major, minor));
-      return new Version(major.getValue(), minor.getValue());
+      return new Release(major.getValue(), minor.getValue());
     }
 
     @Override
@@ -157,7 +157,7 @@ public final class Nvrtc implements KernelCache.Compiler {
 
   @Override
   public String identity() {
-    return Version.of(api) + Arrays.toString(options);
+    return Release.of(api) + Arrays.toString(options);
   }
 
   @Override

@@ -13,7 +13,7 @@ import java.util.TreeMap;
  * @param error our standard error, in a statistical case
  * @param reason why the entry failed; empty if it passed
  */
-public record Result(
+public record Comparison(
     String observable,
     Map<String, Object> keys,
     double expected,
@@ -30,9 +30,9 @@ public record Result(
     return reason.isEmpty();
   }
 
-  static Result exact(Expectation entry, double computed) {
+  static Comparison exact(Expectation entry, double computed) {
     double deviation = Math.abs(computed - entry.expected());
-    return new Result(
+    return new Comparison(
         entry.observable(),
         keysOf(entry),
         entry.expected(),
@@ -42,10 +42,10 @@ public record Result(
         unless(deviation <= entry.margin(), "differs by %.3g", deviation));
   }
 
-  static Result statistical(Expectation entry, double mean, double error) {
+  static Comparison statistical(Expectation entry, double mean, double error) {
     double deviation = Math.abs(mean - entry.expected()) / Math.hypot(error, entry.margin());
     double ratio = error / entry.margin();
-    return new Result(
+    return new Comparison(
         entry.observable(),
         keysOf(entry),
         entry.expected(),
@@ -64,10 +64,10 @@ public record Result(
                         ratio)));
   }
 
-  static Result notComputed(Expectation entry, RuntimeException cause) {
+  static Comparison notComputed(Expectation entry, RuntimeException cause) {
     OptionalDouble none = OptionalDouble.empty();
     String reason = cause.getMessage() == null ? cause.toString() : cause.getMessage();
-    return new Result(
+    return new Comparison(
         entry.observable(), keysOf(entry), entry.expected(), none, none, none, Optional.of(reason));
   }
 

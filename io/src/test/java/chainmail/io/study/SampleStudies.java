@@ -12,7 +12,7 @@ import chainmail.io.ensemble.StudyReader;
 import java.util.List;
 
 /** A reader with two small kinds of measurement, and a study that tests lay their lines over. */
-public final class Studies {
+public final class SampleStudies {
   static final String BASE =
       """
       theory { colours = 2, lattice = 8x4x4x4, beta = 2.0 }
@@ -22,7 +22,7 @@ public final class Studies {
 
   static final StudyReader READER = new StudyReader(List.of(new Flow(), new Mesons()));
 
-  private Studies() {}
+  private SampleStudies() {}
 
   /** A file may not set a list twice, so lines with fermions replace those of the base. */
   public static Study study(String lines) {

@@ -10,7 +10,7 @@ import java.util.function.DoubleConsumer;
  * is a whole trajectory of the next level; only the last level moves the links. Kicks commute, so
  * all those of one term between two moves of the links are merged.
  */
-final class Integrator {
+final class NestedIntegrator {
   /** The kick of a term, and its steps in each drift of the level above. */
   record Level(DoubleConsumer kick, int steps) {}
 
@@ -38,7 +38,7 @@ final class Integrator {
   private final DoubleConsumer moveLinks;
   private final double[] pendingKicks;
 
-  Integrator(Update.Integrator name, List<Level> levels, DoubleConsumer moveLinks) {
+  NestedIntegrator(Update.Integrator name, List<Level> levels, DoubleConsumer moveLinks) {
     this.scheme = Scheme.of(name);
     this.levels = List.copyOf(levels);
     this.moveLinks = moveLinks;

@@ -19,10 +19,10 @@ import java.util.Optional;
 import java.util.Random;
 
 /** Fields and files for tests. */
-final class Samples {
+final class SampleFields {
   static final String NAME = "sample.cfg";
 
-  private Samples() {}
+  private SampleFields() {}
 
   private record Bytes(String name, byte[] bytes) implements ByteSource {
     @Override
