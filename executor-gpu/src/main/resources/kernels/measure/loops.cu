@@ -50,7 +50,9 @@ template <class G> INLINE void tracePolyakovLoop(Site x, PolyakovLoops P, GaugeL
   P.store(x, (1.0 / G::N) * Complex<double>{real(trace(line)), imaginary(trace(line))});
 }
 
-// Re P(x)* P(x + r k)
+// Re P(x)* P(x + r k). As a sum of two products, NVRTC would fuse another one in slabs.
 INLINE Sums<1> correlatePolyakovLoops(Cell link, PolyakovLoops P, Word r) {
-  return {{dot(P(link.x), P(moved(link.x, {link.index + 1}, r)))}};
+  Complex<double> product{};
+  addProduct(product, conj(P(link.x)), P(moved(link.x, {link.index + 1}, r)));
+  return {{product.re}};
 }
