@@ -53,9 +53,10 @@ public record DomainTrial(String name, String theory, String update, List<String
               "kind = glueballs"),
           of(
               "measurements that reach beyond the ghosts",
-              "colours = 2, beta = 2",
+              "colours = 3, beta = 6",
               ROUGH,
               "kind = flow, flow = zeuthen, until = 0.1, step = auto",
+              "kind = wilson-loops, ape_steps = 1, r_max = 2",
               "kind = potential"),
           of(
               "stout clover quarks, SF",
