@@ -34,8 +34,16 @@ template <class G, class Basis> struct Conjugation {
     return r;
   }
 
+  // The bases of Sp and SO repeat their entries. Inlined, NVRTC would share and fuse those products otherwise in slabs.
+  template <class E> static INLINE GaugeMatrix<G> pullBack(const Matrix<E, d>& w) {
+    if constexpr (onGpu && !isSU<G>) return commutatorsByCall(w);
+    else return commutators(w);
+  }
+
+  template <class E> static __attribute__((noinline)) GaugeMatrix<G> commutatorsByCall(Matrix<E, d> w) { return commutators(w); }
+
   // M = 2 sum over a and b of Re W_ba [e_b, e_a†]
-  template <class E> static BULKY GaugeMatrix<G> pullBack(const Matrix<E, d>& w) {
+  template <class E> static BULKY GaugeMatrix<G> commutators(const Matrix<E, d>& w) {
     GaugeMatrix<G> g{};
     ROLLED for (int b = 0; b < d; b++) {
       Array<Number, d> row;
