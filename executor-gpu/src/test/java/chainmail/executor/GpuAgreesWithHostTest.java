@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.within;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import chainmail.executor.device.Device;
+import chainmail.io.study.Update;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -13,25 +14,19 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 class GpuAgreesWithHostTest {
   static Stream<Case> cases() {
-    return Stream.concat(
-        Stream.concat(Case.common(), GroupCases.small()),
-        Stream.of(
-            Case.LARGE,
-            Case.of(
-                "Sp(4) heat bath",
-                "group = sp, colours = 4, beta = 7",
-                "algorithm = heatbath, overrelaxation = 1"),
-            Case.of(
-                "SO(5) heat bath",
-                "group = so, colours = 5, beta = 9",
-                "algorithm = heatbath, overrelaxation = 1"),
-            Case.of(
-                "SU(6) heat bath",
-                "colours = 6, beta = 25",
-                "algorithm = heatbath, overrelaxation = 1"),
-            Case.named("SU(3) exp-clover, mass chain, open-SF"),
-            Case.of(
-                "heat bath", "colours = 3, beta = 6", "algorithm = heatbath, overrelaxation = 1")));
+    return Stream.of(
+            Case.common(),
+            GroupCases.small(),
+            Stream.of(Case.LARGE, Case.named("SU(3) exp-clover, mass chain, open-SF")),
+            Stream.of(
+                    "colours = 3, beta = 6",
+                    "colours = 6, beta = 25",
+                    "colours = 8, beta = 45",
+                    "group = sp, colours = 4, beta = 7",
+                    "group = sp, colours = 6, beta = 16",
+                    "group = so, colours = 5, beta = 15")
+                .map(keys -> Case.of(keys, keys, "algorithm = heatbath, overrelaxation = 1")))
+        .flatMap(cases -> cases);
   }
 
   @ParameterizedTest
@@ -42,8 +37,15 @@ class GpuAgreesWithHostTest {
         ChainBatch onHost = new ChainBatch(host, List.of(c.chain(0)), c.update(), List.of());
         ChainBatch onGpu =
             new ChainBatch(TestDevice.get(), List.of(c.chain(0)), c.update(), List.of())) {
-      onHost.startHot(0);
-      onGpu.startHot(0);
+      if (c.update().algorithm() == Update.Algorithm.HMC) {
+        onHost.startHot(0);
+        onGpu.startHot(0);
+      } else {
+        // On random links the staples are small, and a sweep magnifies rounding up to 1e11 times.
+        onHost.startCold(0);
+        onHost.advance(Map.of(0, 2L)).get(0).orThrow();
+        onGpu.load(0, onHost.field(0));
+      }
       assertThat(onGpu.advance(Map.of(0, 1L)).get(0).orThrow().deltaH())
           .isCloseTo(onHost.advance(Map.of(0, 1L)).get(0).orThrow().deltaH(), within(1e-7));
       assertThat(Rig.largestDifference(Rig.valuesOf(onGpu.field(0)), Rig.valuesOf(onHost.field(0))))
