@@ -10,7 +10,9 @@ import chainmail.io.table.Tables;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -61,7 +63,7 @@ class SlurmIT {
     /** Fails at once if the job ends first. */
     void await(Io.Call<Boolean> condition) throws IOException {
       slurm.daemons().await(Scheduler.leisurely(() -> hasEnded() || condition.call()));
-      assertThat(condition.call()).as(output()).isTrue();
+      assertThat(condition.call()).as(output() + record()).isTrue();
     }
 
     /** Until its nth start has done trajectories. */
@@ -126,6 +128,8 @@ class SlurmIT {
     long first = study.committed().getSum();
     assertThat(first).isPositive();
 
+    // StartTime=now skips Slurm's own wait, which keeps a new start apart from the old one's end.
+    LockSupport.parkNanos(Duration.ofSeconds(3).toNanos());
     // Ten minutes must be time enough to work.
     slurm.run("scontrol", "update", "job", job.id(), "TimeLimit=10", "StartTime=now");
     job.awaitWork(2);
