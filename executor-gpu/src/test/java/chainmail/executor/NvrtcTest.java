@@ -11,15 +11,21 @@ import chainmail.executor.device.Sight;
 import chainmail.executor.device.SplitDevice;
 import chainmail.executor.device.cuda.Nvrtc;
 import chainmail.executor.measure.MeasurementKinds;
+import chainmail.executor.validation.DomainTrial;
 import chainmail.io.study.Measurement;
 import chainmail.io.study.Theory;
 import chainmail.io.study.tempering.Tempering;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Tag;
@@ -133,6 +139,46 @@ class NvrtcTest {
     assertThat(some).extracting(KernelSource::sight).contains(Sight.values());
     assertThat(some).anyMatch(KernelSource::severalSources);
     assertCompile(some);
+  }
+
+  /** Without a GPU, this is the sign that a split would change bits. */
+  @Test
+  void slabsFuseAsManyProductsAsTheWholeLattice() throws IOException {
+    DomainTrial trial =
+        DomainTrial.of("", "colours = 2, beta = 2", "algorithm = heatbath", "kind = flow");
+    DryRunDevice whole = new DryRunDevice();
+    DryRunDevice split = new DryRunDevice();
+    trial.open(whole, 8).close();
+    trial.open(new SplitDevice(Peers.inTurn(split, 2)), 8).close();
+    Map<String, Long> expected = fusedProducts(whole);
+    assertThat(expected.get("plainFlowStage<SU<2>, 0>")).isGreaterThan(100);
+    assertThat(fusedProducts(split)).containsAllEntriesOf(expected);
+  }
+
+  /** Counts each kernel's DFMA. An instruction has 16 bytes, and starts with 9 bits of opcode. */
+  private static Map<String, Long> fusedProducts(DryRunDevice device) throws IOException {
+    assertCompile(device.kernels());
+    Map<String, Long> counts = new HashMap<>();
+    for (KernelSource source : device.kernels()) {
+      Path cubin = KernelCache.await(KernelCache.compiled(nvrtc(), source.cudaText()));
+      ByteBuffer code = codeIn(Files.readAllBytes(cubin));
+      counts.put(
+          source.function(),
+          IntStream.range(0, code.limit() / 16)
+              .filter(i -> (code.getShort(16 * i) & 0x1ff) == 0x02b)
+              .count());
+    }
+    return counts;
+  }
+
+  /** The executable section, by the offsets of ELF64. */
+  private static ByteBuffer codeIn(byte[] file) {
+    ByteBuffer elf = ByteBuffer.wrap(file).order(ByteOrder.LITTLE_ENDIAN);
+    int header = elf.getInt(0x28);
+    while ((elf.getLong(header + 0x08) & 4) == 0) {
+      header += 0x40;
+    }
+    return elf.slice(elf.getInt(header + 0x18), elf.getInt(header + 0x20)).order(elf.order());
   }
 
   private static void assertCompile(Collection<KernelSource> kernels) throws IOException {

@@ -11,8 +11,8 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
 /**
@@ -20,9 +20,14 @@ import java.util.concurrent.TimeUnit;
  * CHAINMAIL_CACHE, or else chainmail in the user's cache folder. Processes may share it.
  */
 public final class KernelCache {
-  private static final ExecutorService COMPILERS =
-      Executors.newFixedThreadPool(
-          Runtime.getRuntime().availableProcessors(),
+  private static final int CORES = Runtime.getRuntime().availableProcessors();
+  private static final ThreadPoolExecutor COMPILERS =
+      new ThreadPoolExecutor(
+          CORES,
+          CORES,
+          0,
+          TimeUnit.SECONDS,
+          new LinkedBlockingQueue<>(),
           task -> {
             // NVRTC recurses deeply on the calling thread.
             Thread thread = new Thread(null, task, "chainmail-compiler", 64L << 20);
@@ -54,7 +59,8 @@ public final class KernelCache {
 
   /** A process that exits while NVRTC is at work crashes in it. What has not begun is dropped. */
   private static void finishCompiling() {
-    COMPILERS.shutdownNow();
+    COMPILERS.shutdown();
+    COMPILERS.getQueue().clear();
     try {
       COMPILERS.awaitTermination(1, TimeUnit.MINUTES);
     } catch (InterruptedException e) {

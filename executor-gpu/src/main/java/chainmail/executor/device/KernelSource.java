@@ -44,8 +44,12 @@ public record KernelSource(
     files = List.copyOf(files);
   }
 
-  /** For a queue that runs so many slabs. Several sources already fill a launch's parameters. */
+  /**
+   * For a queue that runs so many slabs. Several sources already fill a launch's parameters. A
+   * measurement would gain little from a shared launch, in which NVRTC rounds the flow otherwise.
+   */
   KernelSource forSlabs(int slabs) {
+    boolean measures = files.stream().anyMatch(file -> file.startsWith("measure/"));
     return new KernelSource(
         files,
         function,
@@ -55,7 +59,7 @@ public record KernelSource(
         residence,
         interleaving,
         severalSources,
-        severalSources ? 1 : Math.min(slabs, Launch.MOST_SLABS),
+        severalSources || measures ? 1 : Math.min(slabs, Launch.MOST_SLABS),
         sight,
         mayReachFar);
   }
