@@ -1,6 +1,7 @@
 // Wilson's hop in one slice of the fifth dimension. With its links shared it has little to load, so a GPU is bound by its
 // instructions and by the wait for each load. There the same hop gets its links and neighbours in a cheaper way.
 #include "domainwall/fifth.cuh"
+#include "domainwall/prefetch.cuh"
 #include "domainwall/star.cuh"
 
 template <int Ls, class L, class Couplings, class Quarks>
@@ -91,6 +92,7 @@ INLINE auto hopInSlice(const StarLinks<d>& U, const Couplings& k, const Quarks& 
     const Site x = siteOf<Ls>(place);
     const StagedStar<d, Ls> star(U, x, s);
     const Ahead<Ls, d, Quarks> neighbours(psi, x, s);
+    prefetchForLaterHop<Ls>(U, psi, place);
     meetInStack<Ls>();
     return hop(star, k, neighbours, x);
   } else {
