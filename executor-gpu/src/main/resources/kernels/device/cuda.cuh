@@ -2,6 +2,12 @@
 #include "device/cuda_common.cuh"
 #include "device/launch.cuh"
 
+// A kernel's file may promise that it runs on one parity, whose sites fill whole blocks. Its warps then never part,
+// which spares instructions.
+#ifndef FULL_BLOCKS
+#define FULL_BLOCKS false
+#endif
+
 // The sum of every THREADS-th number, in their order. On a large lattice a thread waits for many of them together.
 INLINE double shareOfThread(const double* numbers, int count) {
   constexpr int atOnce = 32;
@@ -30,10 +36,11 @@ INLINE void runBlock(const typename S::Call& call) {
   } else {
     const unsigned band = launch.bands == 1 ? 0 : place / unsigned(launch.blocks);
     const unsigned block = place - band * unsigned(launch.blocks), thread = block * THREADS + threadIdx.x;
+    const bool beyond = FULL_BLOCKS && block * THREADS >= unsigned(launch.halves);  // a launch has a multiple of 32 threads
     if constexpr (isSame<typename S::Result, void>) {
-      runThread<kernel>(call, LATTICE_OF(launch), chain, band, thread);
+      if (!beyond) runThread<kernel, FULL_BLOCKS>(call, LATTICE_OF(launch), chain, band, thread);
     } else {
-      auto sums = runThread<kernel>(call, LATTICE_OF(launch), chain, band, thread);
+      auto sums = beyond ? typename S::Result() : runThread<kernel, FULL_BLOCKS>(call, LATTICE_OF(launch), chain, band, thread);
       sumOverBlock(sums.value);
       if (threadIdx.x != 0) return;
       UNROLL for (int k = 0; k < sums.count; k++)

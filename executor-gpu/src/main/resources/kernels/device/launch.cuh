@@ -97,7 +97,7 @@ INLINE Site siteOfThread(const Lattice& lattice, int chain, int parity, unsigned
 #endif
 
 // Runs one thread. Runs of 32 threads share a parity and a cell, and lie side by side in memory.
-template <auto kernel, class S = Signature<decltype(kernel)>>
+template <auto kernel, bool fullBlocks = false, class S = Signature<decltype(kernel)>>
 INLINE typename S::Result runThread(const typename S::Call& call, const Lattice& lattice, int chain,
                                     int band, unsigned thread) {
   const Launch& launch = call.launch;
@@ -106,7 +106,7 @@ INLINE typename S::Result runThread(const typename S::Call& call, const Lattice&
   const unsigned run = thread / 32, parity = launch.firstParity + (run & bothParities);
   const unsigned cell = (run >> bothParities) % cells;
   const unsigned half = (run >> bothParities) / cells * 32 + thread % 32;
-  if (half >= unsigned(launch.halves)) return typename S::Result();
+  if (!fullBlocks && half >= unsigned(launch.halves)) return typename S::Result();
 #if LANES > 1 && DEPTH > 1
   if (half / DEPTH % LANES != 0) return typename S::Result();  // the first site of a block works for all
 #endif

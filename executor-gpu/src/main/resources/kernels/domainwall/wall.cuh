@@ -2,6 +2,8 @@
 #include "domainwall/fifth.cuh"
 #include "domainwall/staged.cuh"
 
+#define FULL_BLOCKS true  // the threads of a site wait for each other
+
 // One half of a field. Left to each neighbour, this choice becomes eight branches, across which no load moves.
 template <class Quarks> INLINE Quarks onParity(Quarks psi, int parity) {
   char* const half = parity ? psi.odd : psi.even;
@@ -18,16 +20,18 @@ template <class Precision, class L, int slices> struct WallHop {
   const WilsonCouplings<Uniform<Real>>* couplings;
   const WallMatrix<Uniform<Real>>* after;
 
+  INLINE Spinor<Real, d> withoutF(const Site& place, const Quarks& psi, int s) const {
+    return hopInSlice<Ls>(U, beside(U, couplings[place.chain]), onParity(psi, 1 - place.parity), place, s);
+  }
+
   INLINE Spinor<Real, d> operator()(const Site& place, const Quarks& psi) const {
-    const Quarks neighbours = onParity(psi, 1 - place.parity);
-    return after[place.chain].template times<Ls, d>(sliceOf<Ls>(place), [&](int s) {
-      return hopInSlice<Ls>(U, beside(U, couplings[place.chain]), neighbours, place, s);
-    });
+    return after[place.chain].template times<Ls, d>(sliceOf<Ls>(place), [&](int s) { return withoutF(place, psi, s); });
   }
 };
 
 // (p + q L) in + F Hop other, in the form that solvers take. `other` lives on the other parity.
-template <class Hop> struct WallStencil {
+// Unless it `mixes`, F is 1, which spares a branch and its shared memory.
+template <class Hop, bool mixes> struct WallStencil {
   using Quarks = typename Hop::Quarks;
 
   Hop hopTerm;
@@ -35,14 +39,14 @@ template <class Hop> struct WallStencil {
   Quarks in, other;
 
   INLINE typename Quarks::Value operator()(const Site& place) const {
-    typename Quarks::Value sum = hopTerm(place, other);
+    typename Quarks::Value sum = mixes ? hopTerm(place, other) : hopTerm.withoutF(place, other, sliceOf<Hop::Ls>(place));
     siteTerm[place.chain].template addTimes<Hop::Ls, Hop::d>(sum, in, place);
     return sum;
   }
 };
 
 // For cg.cu. Only the sum over the sites needs double precision.
-template <class Hop, class V> INLINE Number siteDot(const WallStencil<Hop>&, const V& a, const V& b) {
+template <class Hop, bool mixes, class V> INLINE Number siteDot(const WallStencil<Hop, mixes>&, const V& a, const V& b) {
   typename Hop::Real sum{};
   UNROLL for (int spin = 0; spin < 4; spin++) EACH(i, Hop::d) sum = sum + a[spin][i].re * b[spin][i].re + a[spin][i].im * b[spin][i].im;
   return widened(sum);

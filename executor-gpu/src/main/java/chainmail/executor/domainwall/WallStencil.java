@@ -138,9 +138,11 @@ public final class WallStencil implements Stencil {
     return kernel.withBlocks(threads, 1);
   }
 
+  /** Only double precision serves {@link #term other terms} than those of Mhat. */
   @Override
   public String type() {
-    return "WallStencil<" + hop + ">";
+    return Cpp.format(
+        "WallStencil<%s, %s>", hop, operator.isMoebius() || precision == Precision.DOUBLE);
   }
 
   @Override
