@@ -254,7 +254,7 @@ public final class Campaign {
 
   /** Comes last, since the tuner must know whether thermalisation has ended. */
   private void tuneUpdates() {
-    List<List<Ensemble>> due =
+    List<TuningRule.Due> due =
         Ladders.tied(study.ensembles()).stream()
             .filter(
                 tied ->
@@ -263,12 +263,16 @@ public final class Campaign {
                             e ->
                                 e.tuningLook().isPresent()
                                     && waitsAt(e.tuningLook().getAsInt(), e)))
+            .map(
+                tied ->
+                    new TuningRule.Due(
+                        Ladders.inStep(tied.stream().map(e -> next.get(e.id())).toList()),
+                        tied.get(0).tuningLook().getAsInt()))
             .toList();
-    TuningRule rule =
-        new TuningRule(stored.id(), run, survey, due.isEmpty() ? List.of() : study.ensembles());
-    for (List<Ensemble> tied : due) {
-      List<Ensemble> decided = Ladders.inStep(tied.stream().map(e -> next.get(e.id())).toList());
-      rule.look(decided, tied.get(0).tuningLook().getAsInt(), decisions::add)
+    if (!due.isEmpty()) {
+      due.forEach(waiting -> waiting.tied().forEach(e -> next.put(e.id(), e)));
+      new TuningRule(stored.id(), run, survey, study.ensembles())
+          .look(due, decisions::add)
           .forEach(e -> next.put(e.id(), e));
     }
   }

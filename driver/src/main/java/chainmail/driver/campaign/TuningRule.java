@@ -12,6 +12,7 @@ import chainmail.io.study.Update;
 import chainmail.io.table.Tables.DecisionRow;
 import chainmail.io.tuning.Trial;
 import chainmail.io.tuning.Tuning;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -20,11 +21,25 @@ import java.util.stream.Collectors;
 /** Hands the chains' trials to the tuner, and records what it makes of them. */
 public final class TuningRule {
   static final String TRIAL = "trial-steps";
+  private static final int AT_ONCE = 4 * Runtime.getRuntime().availableProcessors();
 
   private final String study;
   private final int run;
   private final Survey survey;
   private final Neighbours neighbours;
+
+  /** The ensembles of one ladder, or a single one, that wait at a trajectory. */
+  record Due(List<Ensemble> tied, int now) {
+    Ensemble lead() {
+      return tied.get(tied.size() - 1);
+    }
+
+    boolean endsTrial() {
+      return lead().tuning().orElseThrow().last().until() <= now || lead().thermalise() <= now;
+    }
+  }
+
+  private record Look(Due due, List<Update> familiar, Tuner.Ruling ruling) {}
 
   TuningRule(String study, int run, Survey survey, List<Ensemble> ensembles) {
     this.study = study;
@@ -41,19 +56,39 @@ public final class TuningRule {
         .toList();
   }
 
-  /** The ensembles of one ladder, or a single one, as they go on from a trajectory. */
-  List<Ensemble> look(List<Ensemble> tied, int now, Consumer<DecisionRow> decisions) {
-    Ensemble lead = tied.get(tied.size() - 1);
-    if (lead.tuning().orElseThrow().last().until() > now && lead.thermalise() > now) {
-      return tied;
+  /**
+   * The ensembles as they go on. Each look knows the updates that those before it chose. These
+   * seldom add a new one, so several looks are made at once, and made again if one did.
+   */
+  List<Ensemble> look(List<Due> all, Consumer<DecisionRow> decisions) {
+    List<Due> due = all.stream().filter(Due::endsTrial).toList();
+    List<Ensemble> after = new ArrayList<>();
+    for (int done = 0; done < due.size(); ) {
+      List<Look> looks =
+          due.subList(done, Math.min(due.size(), done + AT_ONCE)).parallelStream()
+              .map(this::look)
+              .toList();
+      for (Look look : looks) {
+        if (!look.familiar.equals(neighbours.familiarTo(look.due.lead()))) {
+          break;
+        }
+        Ensemble tuned = look.ruling.ensemble();
+        neighbours.add(tuned);
+        for (Ensemble member : look.due.tied) {
+          Ensemble next = member.withUpdate(tuned.update(), tuned.tuning().orElseThrow());
+          decisions.accept(row(study, run, next, look.due.now, look.ruling.reason()));
+          after.add(next);
+        }
+        done++;
+      }
     }
-    Tuner.Ruling ruling = Tuner.look(lead, now, trials(tied, survey), neighbours.familiarTo(lead));
-    Ensemble tuned = ruling.ensemble();
-    neighbours.add(tuned);
-    List<Ensemble> after =
-        tied.stream().map(e -> e.withUpdate(tuned.update(), tuned.tuning().orElseThrow())).toList();
-    after.forEach(e -> decisions.accept(row(study, run, e, now, ruling.reason())));
     return after;
+  }
+
+  private Look look(Due due) {
+    List<Update> familiar = neighbours.familiarTo(due.lead());
+    return new Look(
+        due, familiar, Tuner.look(due.lead(), due.now, trials(due.tied, survey), familiar));
   }
 
   /** What pilots have decided between two studies. */

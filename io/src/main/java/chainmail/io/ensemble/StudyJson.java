@@ -30,8 +30,8 @@ final class StudyJson {
             .put("format_version", FORMAT_VERSION)
             .put("name", study.name())
             .putTexts("scanned", study.scanned())
-            .putObjects("ensembles", study.ensembles().stream().map(StudyJson::json).toList())
-            .putObjects("dropped", study.dropped().stream().map(StudyJson::json).toList())
+            .putList("ensembles", texts(study.ensembles()), text -> text)
+            .putList("dropped", texts(study.dropped()), text -> text)
             .putObjects(Exclusion.KEY, study.exclusions().stream().map(Exclusion::json).toList())
             .put("execution", study.execution().json());
     study.quest().ifPresent(quest -> json.put(quest.key(), quest.json()));
@@ -63,6 +63,11 @@ final class StudyJson {
             Execution.read(keys.section("execution")));
     keys.check();
     return study;
+  }
+
+  /** In parallel, since devices wait while each turn's decisions are stored. */
+  private static List<String> texts(List<Ensemble> ensembles) {
+    return ensembles.parallelStream().map(ensemble -> json(ensemble).toString()).toList();
   }
 
   private static JsonObject json(Ensemble ensemble) {

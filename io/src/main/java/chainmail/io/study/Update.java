@@ -1,5 +1,6 @@
 package chainmail.io.study;
 
+import chainmail.io.config.Hocon;
 import chainmail.io.config.Section;
 import java.io.Serializable;
 import java.util.List;
@@ -89,7 +90,7 @@ public record Update(
 
   /** Reads what {@link #toJson} wrote, even if it is not {@linkplain #isExact exact}. */
   public static Update fromJson(String json, Theory theory) {
-    return Section.parse(json, keys -> UpdateReader.readStored(keys, theory));
+    return Section.read(Hocon.json(json, ""), keys -> UpdateReader.readStored(keys, theory));
   }
 
   /**

@@ -38,10 +38,13 @@ public record Subject(
     Map<String, Double> singleSolves)
     implements Serializable {
 
-  /** Before anything is known of its chains. */
+  /**
+   * Before anything is known of its chains. The tuner's records stay behind: no analysis reads
+   * them, and they would be most of what is sent to the executors.
+   */
   public static Subject of(Ensemble ensemble, String study) {
     return new Subject(
-        ensemble,
+        ensemble.withUpdate(ensemble.update(), null),
         study,
         new HashMap<>(),
         new HashMap<>(),
