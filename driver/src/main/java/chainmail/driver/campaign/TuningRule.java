@@ -21,7 +21,6 @@ import java.util.stream.Collectors;
 /** Hands the chains' trials to the tuner, and records what it makes of them. */
 public final class TuningRule {
   static final String TRIAL = "trial-steps";
-  private static final int AT_ONCE = 4 * Runtime.getRuntime().availableProcessors();
 
   private final String study;
   private final int run;
@@ -39,8 +38,6 @@ public final class TuningRule {
     }
   }
 
-  private record Look(Due due, List<Update> familiar, Tuner.Ruling ruling) {}
-
   TuningRule(String study, int run, Survey survey, List<Ensemble> ensembles) {
     this.study = study;
     this.run = run;
@@ -56,39 +53,24 @@ public final class TuningRule {
         .toList();
   }
 
-  /**
-   * The ensembles as they go on. Each look knows the updates that those before it chose. These
-   * seldom add a new one, so several looks are made at once, and made again if one did.
-   */
+  /** The ensembles whose trials have ended, as they go on. */
   List<Ensemble> look(List<Due> all, Consumer<DecisionRow> decisions) {
     List<Due> due = all.stream().filter(Due::endsTrial).toList();
+    List<Tuner.Ruling> rulings =
+        neighbours.lookInOrder(
+            due.stream()
+                .map(d -> new Neighbours.Look(d.lead(), d.now, trials(d.tied, survey)))
+                .toList());
     List<Ensemble> after = new ArrayList<>();
-    for (int done = 0; done < due.size(); ) {
-      List<Look> looks =
-          due.subList(done, Math.min(due.size(), done + AT_ONCE)).parallelStream()
-              .map(this::look)
-              .toList();
-      for (Look look : looks) {
-        if (!look.familiar.equals(neighbours.familiarTo(look.due.lead()))) {
-          break;
-        }
-        Ensemble tuned = look.ruling.ensemble();
-        neighbours.add(tuned);
-        for (Ensemble member : look.due.tied) {
-          Ensemble next = member.withUpdate(tuned.update(), tuned.tuning().orElseThrow());
-          decisions.accept(row(study, run, next, look.due.now, look.ruling.reason()));
-          after.add(next);
-        }
-        done++;
+    for (int i = 0; i < due.size(); i++) {
+      Ensemble tuned = rulings.get(i).ensemble();
+      for (Ensemble member : due.get(i).tied) {
+        Ensemble next = member.withUpdate(tuned.update(), tuned.tuning().orElseThrow());
+        decisions.accept(row(study, run, next, due.get(i).now, rulings.get(i).reason()));
+        after.add(next);
       }
     }
     return after;
-  }
-
-  private Look look(Due due) {
-    List<Update> familiar = neighbours.familiarTo(due.lead());
-    return new Look(
-        due, familiar, Tuner.look(due.lead(), due.now, trials(due.tied, survey), familiar));
   }
 
   /** What pilots have decided between two studies. */

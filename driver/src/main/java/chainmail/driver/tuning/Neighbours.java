@@ -6,6 +6,7 @@ import chainmail.io.ensemble.Ensemble;
 import chainmail.io.study.Fermion;
 import chainmail.io.study.Theory;
 import chainmail.io.study.Update;
+import chainmail.io.tuning.Trial;
 import chainmail.io.tuning.Tuning;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -20,8 +21,13 @@ import java.util.Set;
  * The ensembles of a study whose updates can serve each other, since only their couplings differ.
  */
 public final class Neighbours {
+  private static final int LOOKS_AT_ONCE = 4 * Runtime.getRuntime().availableProcessors();
+
   private final Map<Shape, List<Ensemble>> tuned = new HashMap<>();
   private final Map<Shape, Set<Update>> inUse = new HashMap<>();
+
+  /** An ensemble that waits for the tuner at a trajectory. */
+  public record Look(Ensemble ensemble, int now, List<Trial> trials) {}
 
   public Neighbours(List<Ensemble> ensembles) {
     ensembles.stream()
@@ -36,8 +42,38 @@ public final class Neighbours {
         List.of());
   }
 
+  /**
+   * Each look knows the updates that those before it chose. These seldom add a new one, so several
+   * looks are made at once, and made again if one did.
+   */
+  public List<Tuner.Ruling> lookInOrder(List<Look> looks) {
+    record Draft(List<Update> familiar, Tuner.Ruling ruling) {}
+    List<Tuner.Ruling> rulings = new ArrayList<>();
+    while (rulings.size() < looks.size()) {
+      List<Draft> drafts =
+          looks
+              .subList(rulings.size(), Math.min(looks.size(), rulings.size() + LOOKS_AT_ONCE))
+              .parallelStream()
+              .map(
+                  look -> {
+                    List<Update> familiar = familiarTo(look.ensemble);
+                    return new Draft(
+                        familiar, Tuner.look(look.ensemble, look.now, look.trials, familiar));
+                  })
+              .toList();
+      for (Draft draft : drafts) {
+        if (!draft.familiar.equals(familiarTo(looks.get(rulings.size()).ensemble))) {
+          break;
+        }
+        add(draft.ruling.ensemble());
+        rulings.add(draft.ruling);
+      }
+    }
+    return rulings;
+  }
+
   /** One whose tuning has just been looked at. */
-  public void add(Ensemble ensemble) {
+  private void add(Ensemble ensemble) {
     Tuning tuning = ensemble.tuning().orElseThrow();
     Shape shape = shape(ensemble);
     boolean frozen = tuning.state() == Tuning.State.FROZEN;
@@ -51,7 +87,7 @@ public final class Neighbours {
   }
 
   /** Those that an ensemble would share a batch with, in outline. */
-  public List<Update> familiarTo(Ensemble ensemble) {
+  private List<Update> familiarTo(Ensemble ensemble) {
     return List.copyOf(inUse.getOrDefault(shape(ensemble), Set.of()));
   }
 

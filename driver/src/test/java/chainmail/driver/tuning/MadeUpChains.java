@@ -44,8 +44,8 @@ record MadeUpChains(double lowest, double spikesFrom, double start, int relaxati
 
   private static final double HIGHEST = 5;
 
-  /** The ensemble after its tuning, and the cost of each trajectory on the way. */
-  record Ending(Ensemble ensemble, List<Double> seconds) {}
+  /** The ensemble after its tuning, the cost of each trajectory on the way, and the looks. */
+  record Ending(Ensemble ensemble, List<Double> seconds, List<Neighbours.Look> looks) {}
 
   static Ensemble ensemble(String text) {
     return new StudyReader(List.of()).parse(text).ensembles().get(0);
@@ -159,6 +159,7 @@ record MadeUpChains(double lowest, double spikesFrom, double start, int relaxati
     Ensemble ensemble = Tuner.begin(asked, 0, neighbours);
     boolean[] moved = new boolean[asked.chains()];
     List<Double> seconds = new ArrayList<>();
+    List<Neighbours.Look> looks = new ArrayList<>();
     while (ensemble.tuningLook().isPresent()) {
       List<Trial> trials = new ArrayList<>(Collections.nCopies(asked.chains(), Trial.NONE));
       Update update = asked.update();
@@ -179,9 +180,10 @@ record MadeUpChains(double lowest, double spikesFrom, double start, int relaxati
       if (Trials.surveys(0, update) && lowest > 0) {
         trials.set(0, new Trial(trials.get(0).ledgers(), at(seconds.size()).survey(update)));
       }
+      looks.add(new Neighbours.Look(ensemble, seconds.size(), trials));
       ensemble = between.apply(Tuner.look(ensemble, seconds.size(), trials, List.of()).ensemble());
     }
-    return new Ending(ensemble, seconds);
+    return new Ending(ensemble, seconds, looks);
   }
 
   Ending tune(Ensemble asked, long seed) {

@@ -10,12 +10,15 @@ import chainmail.io.study.Update;
 import chainmail.io.study.Update.Integrator;
 import chainmail.io.study.Update.Level;
 import chainmail.io.tuning.ForceSurvey;
+import chainmail.io.tuning.Tuning;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -84,6 +87,37 @@ class TunerTest {
     assertThat(excess.getAverage()).isLessThan(1.15);
     assertThat(excess.getMax()).isLessThan(1.3);
     assertThat(onTheWay.getAverage()).isLessThan(1.25);
+  }
+
+  @Test
+  void looksAtManyEnsemblesAsAtOneAfterTheOther() {
+    Ensemble asked = MadeUpChains.ensemble(QUARKS);
+    List<Neighbours.Look> looks =
+        IntStream.range(0, 20)
+            .mapToObj(seed -> new MadeUpChains(0.004 * Math.pow(1.25, seed), 1, 0).tune(asked, seed))
+            .flatMap(ending -> ending.looks().stream())
+            .sorted(Comparator.comparingInt(Neighbours.Look::now))
+            .toList();
+    int swayed = 0;
+    for (int first = 0; first + 4 <= looks.size(); first++) {
+      List<Neighbours.Look> few = looks.subList(first, first + 4);
+      List<Optional<Tuning>> atOnce = tunings(new Neighbours(List.of()), few);
+      Neighbours inTurn = new Neighbours(List.of());
+      for (int i = 0; i < few.size(); i++) {
+        List<Neighbours.Look> one = List.of(few.get(i));
+        assertThat(tunings(inTurn, one)).containsExactly(atOnce.get(i));
+        swayed += tunings(new Neighbours(List.of()), one).contains(atOnce.get(i)) ? 0 : 1;
+      }
+    }
+
+    assertThat(swayed).as("looks that a neighbour has changed").isPositive();
+  }
+
+  private static List<Optional<Tuning>> tunings(
+      Neighbours neighbours, List<Neighbours.Look> looks) {
+    return neighbours.lookInOrder(looks).stream()
+        .map(ruling -> ruling.ensemble().tuning())
+        .toList();
   }
 
   @Test
