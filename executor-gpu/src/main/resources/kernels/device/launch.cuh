@@ -102,7 +102,7 @@ INLINE typename S::Result runThread(const typename S::Call& call, const Lattice&
                                     int band, unsigned thread) {
   const Launch& launch = call.launch;
   constexpr bool overCells = isSame<typename S::Item, Cell>;
-  const unsigned cells = overCells ? launch.cells : 1, bothParities = launch.parities - 1;
+  const unsigned cells = overCells ? launch.cells : 1, bothParities = fullBlocks ? 0 : launch.parities - 1;
   const unsigned run = thread / 32, parity = launch.firstParity + (run & bothParities);
   const unsigned cell = (run >> bothParities) % cells;
   const unsigned half = (run >> bothParities) / cells * 32 + thread % 32;

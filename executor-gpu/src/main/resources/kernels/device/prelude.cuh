@@ -25,6 +25,13 @@ INLINE float floatOfBits(unsigned bits) { return __uint_as_float(bits); }
 INLINE unsigned bitsOfFloat(float x) { return __float_as_uint(x); }
 // The upper 16 bits of a, then the lower (0) or upper (1) 16 of b.
 INLINE unsigned spliced(unsigned a, unsigned b, int half) { return __byte_perm(b, a, half ? 0x7632 : 0x7610); }
+// The lower 16 bits of both.
+INLINE unsigned paired(unsigned lower, unsigned upper) { return __byte_perm(lower, upper, 0x5410); }
+// Of a normal number, to one unit in the last place. A division has a branch, across which no instruction moves.
+INLINE float roughInverse(float x) {
+  asm("rcp.approx.ftz.f32 %0, %0;" : "+f"(x));
+  return x;
+}
 #else
 constexpr bool onGpu = false;
 // Where 8 doubles take several registers, a kernel spills less if it takes each half of a block by itself.
@@ -60,6 +67,8 @@ INLINE float fmaxf(float a, float b) { return a > b ? a : b; }
 INLINE float floatOfBits(unsigned bits) { return __builtin_bit_cast(float, bits); }
 INLINE unsigned bitsOfFloat(float x) { return __builtin_bit_cast(unsigned, x); }
 INLINE unsigned spliced(unsigned a, unsigned b, int half) { return (a & 0xffff0000) | (half ? b >> 16 : b & 0xffff); }
+INLINE unsigned paired(unsigned lower, unsigned upper) { return (lower & 0xffff) | upper << 16; }
+INLINE float roughInverse(float x) { return 1 / x; }
 #endif
 
 constexpr double pi = 3.14159265358979323846;

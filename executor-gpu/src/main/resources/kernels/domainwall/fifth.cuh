@@ -19,6 +19,18 @@ template <int Ls> INLINE Site stacked(Site x, int s) {
   return x;
 }
 
+// stacked(x + mu) - stacked(x), in a few instructions.
+template <int Ls> INLINE int stepInStack(const Site& x, Direction mu) {
+  const auto& extent = x.lattice.extent;
+  const int inTile = mu.axis == 1 ? 2 : mu.axis == 2 ? 1 : 0, width = mu.axis == 0 ? 1 : 2;
+  int toNextTile = 4;
+  UNROLL for (int axis = 3; axis > mu.axis; axis--) toNextTile *= extent[axis] / 2;
+  const int here = x.at[mu.axis], edge = mu.sign > 0 ? extent[mu.axis] - 1 : 0;
+  const int out = toNextTile - inTile, around = out - extent[mu.axis] / width * toNextTile;
+  const int unit = mu.sign * Ls;
+  return here == edge ? unit * around : (here & (width - 1)) == (edge & (width - 1)) ? unit * out : unit * inTile;
+}
+
 template <int Ls> INLINE int sliceOf(const Site& place) { return unsigned(place.half) % Ls; }
 
 template <int Ls> INLINE Site siteOf(Site place) {
@@ -42,6 +54,20 @@ template <int Ls> INLINE Site atSlice(Site place, int s) {
   return place;
 }
 
+// One spin of psi at the same site in slice s. Where a warp holds whole sites, that thread has it among its `own`.
+template <int Ls, class Quarks>
+INLINE auto spinInSlice(const Quarks& psi, const Site& place, const typename Quarks::Value& own, int spin, int s) {
+#ifdef __CUDACC_RTC__
+  if constexpr (32 % Ls == 0) {
+    auto theirs = own[spin];
+    UNROLL_UP_TO(32, realsIn<decltype(theirs)>)
+    for (int k = 0; k < realsIn<decltype(theirs)>; k++) realAt(theirs, k) = __shfl_sync(0xffffffff, realAt(theirs, k), s, Ls);
+    return theirs;
+  } else
+#endif
+    return psi(atSlice<Ls>(place, s))[spin];
+}
+
 // (p + q L) / (1 - kappa L), where (L psi)_s = Pp psi_(s-1) + Pm psi_(s+1), times -m across the walls. Its transpose
 // has Pp and Pm exchanged. Mirrors WallMatrix.java.
 template <class R> struct alignas(16) WallMatrix {
@@ -63,6 +89,13 @@ template <class R> struct alignas(16) WallMatrix {
       Complex<Varying<R>> previous{};
       UNROLL_UP_TO(32, Ls) for (int k = 0; k < Ls; k++) previous = line[k] + kappa * previous;
       previous = closure * previous;
+      if (q == 0) {  // as in Shamir's action
+        UNROLL_UP_TO(32, Ls) for (int k = 0; k < Ls; k++) {
+          previous = line[k] + kappa * previous;
+          line[k] = p * previous;
+        }
+        return;
+      }
       UNROLL_UP_TO(32, Ls) for (int k = 0; k < Ls; k++) {
         const auto y = line[k] + kappa * previous;
         line[k] = p * y + q * previous;
@@ -76,12 +109,13 @@ template <class R> struct alignas(16) WallMatrix {
 
   // sum += (p + q L) psi, for a matrix with kappa = 0 and a field that is in memory.
   template <int Ls, int d, class Quarks> INLINE void addTimes(Spinor<Varying<R>, d>& sum, const Quarks& psi, const Site& place) const {
-    addProduct(sum, p, psi(place));
-    UNROLL for (int spin = 0; spin < 4; spin += 2) {
-      const int from = sliceOf<Ls>(place) + (looksUp(spin) ? 1 : -1);
+    const WallMatrix m = *this;  // loaded in one go
+    const auto own = psi(place);
+    addProduct(sum, m.p, own);
+    UNROLL for (int spin = 0; spin < 4; spin++) {
+      const int from = sliceOf<Ls>(place) + (m.looksUp(spin) ? 1 : -1);
       const bool wraps = from < 0 || from == Ls;
-      const auto next = psi(atSlice<Ls>(place, from < 0 ? Ls - 1 : from == Ls ? 0 : from));
-      UNROLL for (int i = spin; i < spin + 2; i++) addProduct(sum[i], wraps ? corner * q : q, next[i]);
+      addProduct(sum[spin], wraps ? m.corner * m.q : m.q, spinInSlice<Ls>(psi, place, own, spin, (from + Ls) % unsigned(Ls)));
     }
   }
 };

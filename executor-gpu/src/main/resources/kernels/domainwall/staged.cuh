@@ -30,7 +30,7 @@ template <int dimension, int Ls> struct StagedStar {
     UNROLL for (int c = 0; c < chunks; c += Ls) if (c + s < chunks) star[c + s] = U.of(x)[c + s];
   }
 
-  INLINE auto operator()(const Site&, Direction mu) const { return StarLinks<d>::linkIn(star, mu); }
+  INLINE auto operator()(Direction mu) const { return StarLinks<d>::linkIn(star, mu); }
 };
 
 // A spinor in fixed point as it is stored. Each word is a complex number.
@@ -51,8 +51,9 @@ template <int axis, int d> INLINE void project(Packed<d>& psi, float gammaFactor
     const int power = g.power[spin];
     const bool adds = (gammaFactor > 0) == ((power + 1 - part) % 4 < 2);
     const unsigned pair = __byte_perm(psi.word(spin, i), psi.word(g.column[spin], i), 0x5410 + 0x22 * part + 0x2200 * ((part + power) % 2));
-    unsigned sum = bitsOfFloat(0x1.8p23f) - (adds ? 65536 : 0);
-    asm("dp2a.lo.u32.s32 %0, %1, %2, %0;" : "+r"(sum) : "r"(pair), "r"(adds ? 0x0101 : 0xff01));  // first +- second
+    const unsigned start = bitsOfFloat(0x1.8p23f) - (adds ? 65536 : 0);
+    unsigned sum;
+    asm("dp2a.lo.u32.s32 %0, %1, %2, %3;" : "=r"(sum) : "r"(pair), "r"(adds ? 0x0101 : 0xff01), "r"(start));  // first +- second
     psi.upper[i].v.item[2 * spin + part] = fmaf(floatOfBits(sum), psi.scale * 0x1p-15f, psi.scale * -0x1.8p8f);
   }
 }
@@ -68,22 +69,50 @@ template <int d> INLINE Weyl<float, d> fetched(const Spinors<Single, d>& psi, co
 
 // The neighbours in a slice. The first few are fetched at once, while the links are on their way.
 template <int Ls, int d, class Quarks> struct Ahead {
-  static constexpr int count = Quarks::Precision::isScaled ? 4 : 1;
+  static constexpr int count = Quarks::Precision::isScaled ? 6 : 1;
 
   const Quarks& psi;
-  int s;
+  const Site &x, &place;
   decltype(fetched<d>(psi, Site{})) first[count];
 
-  INLINE Ahead(const Quarks& psi, const Site& x, int s) : psi(psi), s(s) {
-    UNROLL for (int n = 0; n < count; n++) first[n] = fetch(x, Direction{n / 2, n % 2 ? -1 : 1});
+  INLINE Ahead(const Quarks& psi, const Site& x, const Site& place) : psi(psi), x(x), place(place) {
+    UNROLL for (int n = 0; n < count; n++) first[n] = fetch(Direction{n / 2, n % 2 ? -1 : 1});
   }
 
-  INLINE auto fetch(const Site& x, Direction mu) const { return fetched<d>(psi, stacked<Ls>(x + mu, s)); }
+  INLINE auto operator()(Direction mu) const {
+    const int n = StarLinks<d>::numberOf(mu);
+    return n < count ? first[n] : fetch(mu);
+  }
+
+  INLINE auto fetch(Direction mu) const {
+    Site next = stacked<Ls>(x + mu, 0);
+    next.half = place.half + stepInStack<Ls>(x, mu);
+    return fetched<d>(psi, next);
+  }
 };
 
-template <class R, int d, int Ls, class Quarks> INLINE auto neighbour(const Ahead<Ls, d, Quarks>& psi, const Site& x, Direction mu) {
-  const int n = StarLinks<d>::numberOf(mu);
-  return n < psi.count ? psi.first[n] : psi.fetch(x, mu);
+// The two terms of an axis give the upper half a + b, and the lower one g (b - a). The products of b start from a,
+// so that a + b costs nothing, and b - a = (a + b) - 2 a.
+template <int axis, class Star, class Neighbours, int d>
+INLINE void addHopsAlong(Weyl<float, d>& sum, const Star& U, float gammaSign, const Neighbours& psi) {
+  Array<SpinPair<float>, d> a, both;
+  auto ahead = psi({axis, +1});
+  const auto u = U({axis, +1});
+  project<axis>(ahead, -gammaSign);
+  EACH(i, d) {
+    a[i] = u[i][0] * ahead.upper[0];
+    EACH(j, d) if (j > 0) addProduct(a[i], u[i][j], ahead.upper[j]);
+  }
+  auto behind = psi({axis, -1});
+  const auto v = U({axis, -1});
+  project<axis>(behind, gammaSign);
+  EACH(i, d) {
+    both[i] = a[i];
+    EACH(j, d) addProduct(both[i], v[i][j], behind.upper[j]);
+    sum.upper[i] = axis == 0 ? both[i] : sum.upper[i] + both[i];
+    addProduct(sum.lower[i], gammaSign, gammaBlockTimes<axis, 2>(both[i]));
+    addProduct(sum.lower[i], -2 * gammaSign, gammaBlockTimes<axis, 2>(a[i]));
+  }
 }
 
 template <int Ls, int d, class Couplings, class Quarks>
@@ -91,10 +120,12 @@ INLINE auto hopInSlice(const StarLinks<d>& U, const Couplings& k, const Quarks& 
   if constexpr (StagedStar<d, Ls>::fits) {
     const Site x = siteOf<Ls>(place);
     const StagedStar<d, Ls> star(U, x, s);
-    const Ahead<Ls, d, Quarks> neighbours(psi, x, s);
+    const Ahead<Ls, d, Quarks> neighbours(psi, x, place);
     prefetchForLaterHop<Ls>(U, psi, place);
     meetInStack<Ls>();
-    return hop(star, k, neighbours, x);
+    Weyl<float, d> sum{};
+    forEachConstant<4>([&](auto axis) ALWAYS { addHopsAlong<axis.value>(sum, star, k.gammaSign, neighbours); });
+    return sum.spinor();
   } else {
     return plainHop<Ls>(U, k, psi, place, s);
   }

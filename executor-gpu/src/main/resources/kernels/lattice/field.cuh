@@ -75,7 +75,7 @@ template <class P, class V, int cells = 1> struct Field {
       UNROLL_UP_TO(144, reals) for (int k = 0; k < reals; k++) largest = fmaxf(largest, fabsf(realAt(value, k)));
       const float unit = upTo15Bits(largest * (1 / largestFixed));
       scale(x, cell) = unit;
-      value = (1 / unit) * value;
+      value = roughInverse(unit) * value;
     }
     if constexpr (!onGpu && P::realsPerStored == 1) {
       __builtin_memcpy(&chunk(x, cell, 0), &value, sizeof(V));
@@ -97,7 +97,7 @@ template <class P, class V, int cells = 1> struct Field {
 
   static INLINE Stored encode(V& value, int k) {
     if constexpr (P::realsPerStored == 1) return padded(value, k);
-    else return toFixed(padded(value, k)) | toFixed(padded(value, k + 1)) << 16;
+    else return toFixed(padded(value, k), padded(value, k + 1));
   }
 
   static INLINE Real padded(V& value, int k) {

@@ -36,6 +36,7 @@ INLINE Lanes<float> fromFixed(Lanes<unsigned> pair, int which, Lanes<float> scal
 template <class F> INLINE F upTo15Bits(F x) { return floatOfBits((bitsOfFloat(x) + 0x1ff) & ~0x1ffu); }
 constexpr float largestFixed = 32767.0f / 32768;
 template <class F> INLINE auto toFixed(F x) { return bitsOfFloat(x + 257.0f) & 0xffff; }
+INLINE unsigned toFixed(float first, float second) { return paired(bitsOfFloat(first + 257.0f), bitsOfFloat(second + 257.0f)); }
 
 // Rounding may have brought a Bounded number to 1, which fixed point lacks.
 template <class P, class F> INLINE F belowOne(F number) {

@@ -119,7 +119,7 @@ public final class WallStencil implements Stencil {
     boolean exact = precision == Precision.DOUBLE;
     return switch (operator.rep().dimension()) {
       case 2 -> exact ? 384 : 768;
-      case 3 -> exact ? 256 : precision == Precision.HALF ? 640 : 512;
+      case 3 -> exact ? 256 : 512;
       default -> 1;
     };
   }
