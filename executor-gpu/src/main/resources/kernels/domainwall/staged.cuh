@@ -69,7 +69,7 @@ template <int d> INLINE Weyl<float, d> fetched(const Spinors<Single, d>& psi, co
 
 // The neighbours in a slice. The first few are fetched at once, while the links are on their way.
 template <int Ls, int d, class Quarks> struct Ahead {
-  static constexpr int count = Quarks::Precision::isScaled ? 6 : 1;
+  static constexpr int count = !Quarks::Precision::isScaled ? 1 : d == 2 ? 4 : 6;  // as many as fit the registers
 
   const Quarks& psi;
   const Site &x, &place;
