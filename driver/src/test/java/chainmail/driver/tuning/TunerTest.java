@@ -94,7 +94,8 @@ class TunerTest {
     Ensemble asked = MadeUpChains.ensemble(QUARKS);
     List<Neighbours.Look> looks =
         IntStream.range(0, 20)
-            .mapToObj(seed -> new MadeUpChains(0.004 * Math.pow(1.25, seed), 1, 0).tune(asked, seed))
+            .mapToObj(
+                seed -> new MadeUpChains(0.004 * Math.pow(1.25, seed), 1, 0).tune(asked, seed))
             .flatMap(ending -> ending.looks().stream())
             .sorted(Comparator.comparingInt(Neighbours.Look::now))
             .toList();
