@@ -47,26 +47,26 @@ public final class Neighbours {
    * looks are made at once, and made again if one did.
    */
   public List<Tuner.Ruling> lookInOrder(List<Look> looks) {
-    record Draft(List<Update> familiar, Tuner.Ruling ruling) {}
+    record Guess(List<Update> familiar, Tuner.Ruling ruling) {}
     List<Tuner.Ruling> rulings = new ArrayList<>();
     while (rulings.size() < looks.size()) {
-      List<Draft> drafts =
+      List<Guess> guesses =
           looks
               .subList(rulings.size(), Math.min(looks.size(), rulings.size() + LOOKS_AT_ONCE))
               .parallelStream()
               .map(
                   look -> {
                     List<Update> familiar = familiarTo(look.ensemble);
-                    return new Draft(
+                    return new Guess(
                         familiar, Tuner.look(look.ensemble, look.now, look.trials, familiar));
                   })
               .toList();
-      for (Draft draft : drafts) {
-        if (!draft.familiar.equals(familiarTo(looks.get(rulings.size()).ensemble))) {
+      for (Guess guess : guesses) {
+        if (!guess.familiar.equals(familiarTo(looks.get(rulings.size()).ensemble))) {
           break;
         }
-        add(draft.ruling.ensemble());
-        rulings.add(draft.ruling);
+        add(guess.ruling.ensemble());
+        rulings.add(guess.ruling);
       }
     }
     return rulings;
